@@ -1,0 +1,52 @@
+//! Counterexamples to a space's contracts.
+
+use std::fmt::Debug;
+
+/// A broken contract, with the states that show it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message says what its fields are")]
+pub enum Violation<State: Debug, Cost: Debug> {
+    /// `successors` is not a pure function of the state.
+    #[error("two calls of `successors` on {state:?} gave different results")]
+    Unsteady { state: State },
+    /// A cost is negative or NaN.
+    #[error("the move from {from:?} to {to:?} costs {cost:?}, but costs must be zero or more")]
+    BadCost { from: State, to: State, cost: Cost },
+    /// A move is missing from `predecessors`.
+    #[error(
+        "{from:?} moves to {to:?} at cost {cost:?}, but `predecessors` (or, in a `Symmetric` space, the way back) lacks that move"
+    )]
+    MissingPredecessor { from: State, to: State, cost: Cost },
+    /// `predecessors` offers a move that does not exist.
+    #[error(
+        "`predecessors` says that {from:?} moves to {to:?} at cost {cost:?}, but `successors` does not"
+    )]
+    FalsePredecessor { from: State, to: State, cost: Cost },
+    /// A rank is too large.
+    #[error("{state:?} has rank {rank}, which is not below `rank_count` ({count})")]
+    RankOutOfRange { state: State, rank: u64, count: u64 },
+    /// Two states share a rank.
+    #[error("{first:?} and {second:?} both have rank {rank}")]
+    RankCollision { first: State, second: State, rank: u64 },
+    /// `unrank` does not undo `rank`.
+    #[error("{state:?} has rank {rank}, but that unranks to {unranked:?}")]
+    WrongUnrank { state: State, rank: u64, unranked: State },
+    /// The sweep kernel misses a move, or blocks its end.
+    #[error("{from:?} moves to {to:?}, but the sweep kernel does not get there")]
+    KernelMisses { from: State, to: State },
+    /// The sweep kernel makes a move up.
+    #[error("the sweep kernel moves {from:?} to rank {rank}, but `successors` does not")]
+    KernelInvents { from: State, rank: u64 },
+    /// An estimate is negative or NaN.
+    #[error("the estimate for {state:?} is {estimate:?}, but estimates must be zero or more")]
+    BadEstimate { state: State, estimate: Cost },
+    /// The heuristic is not admissible, so A* may return a path that is not the cheapest.
+    #[error("the estimate for {state:?} is {estimate:?}, but a goal can be reached for {cost:?}")]
+    Overestimate { state: State, estimate: Cost, cost: Cost },
+    /// The heuristic is not consistent. A* stays optimal, but may expand states again.
+    #[error(
+        "the estimate falls from {before:?} to {after:?} between {from:?} and {to:?}, a move that costs only {cost:?}"
+    )]
+    Inconsistent { from: State, to: State, cost: Cost, before: Cost, after: Cost },
+}

@@ -1,0 +1,121 @@
+//! The crate's only `unsafe`: hints to the processor and the kernel, and lazily zeroed memory.
+//!
+//! Nothing here depends on a user's trait impl being right.
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+/// Starts loading `items[index]` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// Runs `work`, compiled for AVX2 if this processor has it. Only code that is inlined into
+/// `work` gains.
+#[inline(always)]
+pub fn with_wide_vectors<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn wide<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: both features were just detected.
+        return unsafe { wide(work) };
+    }
+    work()
+}
+
+/// Asks for huge pages under a large buffer of `len` items, which spares page faults and TLB
+/// misses.
+pub fn prefer_huge_pages<T>(start: *const T, len: usize) {
+    let bytes = len * size_of::<T>();
+    #[cfg(target_os = "linux")]
+    if bytes >= 4 << 20 {
+        // Covering whole pages leaves the allocator's mapping in one piece, so it can still grow
+        // in place.
+        let slack = start.addr() % 4096;
+        let first_page = start.cast::<libc::c_void>().wrapping_byte_sub(slack).cast_mut();
+        // SAFETY: this advice changes neither the contents nor the validity of any memory, and
+        // a range that the kernel dislikes only yields an error.
+        unsafe { libc::madvise(first_page, bytes + slack, libc::MADV_HUGEPAGE) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (start, bytes);
+}
+
+/// A slice of zeros. A large one costs time and memory only where it is touched, which `calloc`
+/// does not promise.
+pub struct Zeroed<T: Pod> {
+    /// Points into whichever owner is in use, so that indexing never asks which.
+    items: NonNull<[T]>,
+    _heap: Vec<T>,
+    _map: Option<MmapMut>,
+}
+
+impl<T: Pod> Zeroed<T> {
+    /// Below this many bytes, clearing recycled memory is cheaper than faulting in new pages.
+    const MAP_FROM: usize = 2 << 20;
+
+    /// `None` if the memory cannot be had.
+    pub fn new(len: usize) -> Option<Self> {
+        let bytes = len.checked_mul(size_of::<T>())?;
+        if bytes < Self::MAP_FROM {
+            let mut heap = bytemuck::try_zeroed_vec(len).ok()?;
+            let items = NonNull::slice_from_raw_parts(NonNull::new(heap.as_mut_ptr())?, len);
+            return Some(Self { items, _heap: heap, _map: None });
+        }
+        let mut map = MmapMut::map_anon(bytes).ok()?;
+        let items = NonNull::from(bytemuck::cast_slice_mut(&mut map));
+        Some(Self { items, _heap: Vec::new(), _map: Some(map) })
+    }
+
+    /// Says that all of it is about to be used.
+    pub fn expect_full_use(&self) {
+        prefer_huge_pages(self.as_ptr(), self.len());
+    }
+}
+
+impl<T: Pod> Default for Zeroed<T> {
+    fn default() -> Self {
+        let items = NonNull::slice_from_raw_parts(NonNull::dangling(), 0);
+        Self { items, _heap: Vec::new(), _map: None }
+    }
+}
+
+impl<T: Pod> Deref for Zeroed<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `items` is empty, or covers initialised memory that an owner field keeps alive
+        // and in place. The owners are never touched again until they drop.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T: Pod> DerefMut for Zeroed<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` makes the access exclusive.
+        unsafe { self.items.as_mut() }
+    }
+}
+
+// SAFETY: a `Zeroed` owns its items as a `Vec` does.
+unsafe impl<T: Pod + Send> Send for Zeroed<T> {}
+// SAFETY: a shared `Zeroed` only gives out `&[T]`.
+unsafe impl<T: Pod + Sync> Sync for Zeroed<T> {}

@@ -1,0 +1,195 @@
+//! The dense store: arrays indexed by rank.
+
+use super::packed::Packed;
+use super::queue::Queue;
+use super::{Arena, Id, Index, Numbering, locate, zeroed};
+use crate::hardware::{Zeroed, prefetch};
+use crate::meter::Meter;
+use crate::space::checked_rank;
+use crate::{Ranked, Reason};
+
+pub struct RankIndex<S: Ranked> {
+    arena: Arena<S>,
+    /// By rank: the id plus one, or zero.
+    slots: Zeroed<Id>,
+}
+
+impl<S: Ranked> Default for RankIndex<S> {
+    fn default() -> Self {
+        Self { arena: Arena::default(), slots: Zeroed::default() }
+    }
+}
+
+impl<S: Ranked> Index<S> for RankIndex<S> {
+    fn reset(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        if self.slots.is_empty() {
+            self.slots = zeroed(space.rank_count(), meter)?;
+        }
+        for state in &self.arena.states {
+            self.slots[space.rank(state) as usize] = 0;
+        }
+        self.arena.clear(meter);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn key(space: &S, state: &S::State) -> u64 {
+        checked_rank(space, state)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, rank: u64) {
+        prefetch(&self.slots, rank as usize);
+    }
+
+    #[inline]
+    fn reserve(&mut self, extra: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        self.arena.reserve(extra, space, meter)
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, rank: u64, state: S::State) -> (Id, bool) {
+        let slot = &mut self.slots[rank as usize];
+        let is_new = *slot == 0;
+        if is_new {
+            self.arena.states.push(state);
+            *slot = self.arena.states.len() as Id;
+        }
+        (*slot - 1, is_new)
+    }
+
+    #[inline]
+    fn find(&self, space: &S, state: &S::State) -> Option<Id> {
+        self.slots[checked_rank(space, state) as usize].checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn states(&self) -> &[S::State] {
+        &self.arena.states
+    }
+
+    #[inline(always)]
+    fn is_large(&self) -> bool {
+        self.arena.states.len() >= 1 << 18
+    }
+}
+
+/// A bit for each rank, and the ranks in order of discovery.
+#[derive(Default)]
+pub struct RankQueue {
+    seen: Zeroed<u64>,
+    ranks: Packed,
+    has_forgotten: bool,
+}
+
+impl<S: Ranked> Queue<S> for RankQueue {
+    type Candidate = u64;
+
+    fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        if self.seen.is_empty() {
+            self.seen = zeroed(space.rank_count().div_ceil(64), meter)?;
+        } else if self.has_forgotten || self.ranks.len() > self.seen.len() / 8 {
+            self.seen.fill(0);
+        } else {
+            (0..self.ranks.len()).for_each(|nth| self.seen[locate(self.ranks.get(nth)).0] = 0);
+        }
+        self.ranks.clear_for(space.rank_count());
+        self.has_forgotten = false;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn candidate(&self, space: &S, state: S::State) -> u64 {
+        let rank = checked_rank(space, &state);
+        prefetch(&self.seen, locate(rank).0);
+        rank
+    }
+
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        batch: &mut Vec<(u64, usize)>,
+        mut adopted: impl FnMut(usize),
+        _: &S,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason> {
+        // Whether a state is new cannot be predicted, so sift the batch without branching.
+        let (seen, candidates) = (&mut *self.seen, &mut batch[..]);
+        let mut kept = 0;
+        for nth in 0..candidates.len() {
+            let candidate = candidates[nth];
+            let (word, bit) = locate(candidate.0);
+            candidates[kept] = candidate;
+            kept += usize::from(seen[word] & bit == 0);
+            seen[word] |= bit;
+        }
+        let first = self.ranks.len();
+        self.ranks.extend_to(first + kept, meter)?;
+        for (position, &(rank, parent)) in (first..).zip(&candidates[..kept]) {
+            self.ranks.set_last(position, rank);
+            adopted(parent);
+        }
+        batch.clear();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.ranks.len()
+    }
+
+    #[inline(always)]
+    fn with_state<R>(&self, space: &S, position: usize, read: impl FnOnce(&S::State) -> R) -> R {
+        read(&space.unrank(self.ranks.get(position)))
+    }
+
+    #[inline]
+    fn has_seen(&self, space: &S, state: &S::State) -> bool {
+        let (word, bit) = locate(checked_rank(space, state));
+        self.seen[word] & bit != 0
+    }
+
+    fn forget(&mut self, count: usize) -> usize {
+        // A short queue is kept, since it says which words to clear.
+        if count <= self.seen.len() / 8 {
+            return 0;
+        }
+        self.has_forgotten = true;
+        self.ranks.remove_first(count);
+        count
+    }
+}
+
+/// A state's number is its rank.
+#[derive(Default)]
+pub struct RankNumbering;
+
+impl<S: Ranked> Numbering<S> for RankNumbering {
+    #[inline]
+    fn count(&self, space: &S) -> usize {
+        usize::try_from(space.rank_count()).unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    fn number(
+        &mut self,
+        space: &S,
+        state: S::State,
+        _: &mut Meter<'_, S>,
+    ) -> Result<usize, Reason> {
+        Ok(checked_rank(space, &state) as usize)
+    }
+
+    #[inline]
+    fn find(&self, space: &S, state: &S::State) -> Option<usize> {
+        Some(checked_rank(space, state) as usize)
+    }
+
+    #[inline]
+    fn state(&self, space: &S, number: usize) -> S::State {
+        space.unrank(number as u64)
+    }
+
+    #[inline]
+    fn link(&mut self, _: usize, _: usize) {}
+}

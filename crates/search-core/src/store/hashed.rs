@@ -1,0 +1,261 @@
+//! The hashed store: an arena of states, and an open-addressed table of their ids.
+//!
+//! The table is our own because hashbrown cannot prefetch. A slot is four bytes: the id plus one
+//! in as many low bits as the table's size calls for, and hash bits above them, which settle
+//! most mismatches without touching the arena. Growing rehashes from the arena, so the old table
+//! is freed before the new one is made.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::queue::Queue;
+use super::{Arena, Id, Index, Numbering, zeroed};
+use crate::hardware::{Zeroed, prefetch};
+use crate::meter::Meter;
+use crate::{Reason, StateSpace};
+
+const MIN_SLOTS: usize = 512;
+/// Up to this many slots the table stays in the cache. There it is kept sparse, as the cost of a
+/// look-up is its mispredicted probes.
+const CACHED_SLOTS: usize = 1 << 18;
+
+pub struct HashIndex<S: StateSpace> {
+    arena: Arena<S>,
+    /// Only `slots[..=mask]` is in use; the rest is zero.
+    slots: Zeroed<u32>,
+    mask: usize,
+    id_mask: u32,
+    /// How many states fit before the table grows.
+    room: usize,
+}
+
+impl<S: StateSpace> Default for HashIndex<S> {
+    fn default() -> Self {
+        Self { arena: Arena::default(), slots: Zeroed::default(), mask: 0, id_mask: 0, room: 0 }
+    }
+}
+
+impl<S: StateSpace> HashIndex<S> {
+    #[inline(always)]
+    fn tag(&self, key: u64) -> u32 {
+        (key >> 32) as u32 & !self.id_mask
+    }
+
+    /// The id of `state`, or else the empty slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, key: u64, state: &S::State) -> Result<Id, usize> {
+        let tag = self.tag(key);
+        let mut position = key as usize & self.mask;
+        loop {
+            let slot = self.slots[position];
+            if slot == 0 {
+                return Err(position);
+            }
+            // The tag cancels only if it matches, which leaves a small number.
+            let id = (slot ^ tag).wrapping_sub(1);
+            if self.arena.states.get(id as usize).is_some_and(|stored| stored == state) {
+                return Ok(id);
+            }
+            position = (position + 1) & self.mask;
+        }
+    }
+
+    /// Replaces the table with an empty one that holds `states`.
+    fn resize(&mut self, states: usize, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 4 } else { slots / 8 * 5 };
+        let mut slots = MIN_SLOTS;
+        while room(slots) < states {
+            slots *= if slots < CACHED_SLOTS { 8 } else { 2 };
+        }
+        if slots > self.slots.len() {
+            meter.refund(size_of_val(&*std::mem::take(&mut self.slots)));
+            self.slots = zeroed(slots as u64, meter)?;
+            self.slots.expect_full_use();
+        } else {
+            self.slots[..=self.mask].fill(0);
+        }
+        self.mask = slots - 1;
+        self.id_mask = u32::try_from(self.mask).unwrap_or(u32::MAX);
+        self.room = room(slots);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self, states: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        const RUN: usize = 32;
+        self.resize(states, meter)?;
+        let mut keys = [0; RUN];
+        for (nth, run) in self.arena.states.chunks(RUN).enumerate() {
+            meter.tick()?;
+            for (key, state) in keys.iter_mut().zip(run) {
+                *key = Self::key(space, state);
+                Index::prefetch(self, *key);
+            }
+            for (id, &key) in (nth * RUN..).zip(&keys[..run.len()]) {
+                let mut position = key as usize & self.mask;
+                while self.slots[position] != 0 {
+                    position = (position + 1) & self.mask;
+                }
+                self.slots[position] = self.tag(key) | (id as Id + 1);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<S: StateSpace> Index<S> for HashIndex<S> {
+    fn reset(&mut self, _: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        // The next query is likely to be about as large as the last.
+        self.resize(self.arena.states.len(), meter)?;
+        self.arena.clear(meter);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn key(_: &S, state: &S::State) -> u64 {
+        FixedState::default().hash_one(state)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, key: u64) {
+        prefetch(&self.slots, key as usize & self.mask);
+    }
+
+    #[inline]
+    fn reserve(&mut self, extra: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        self.arena.reserve(extra, space, meter)?;
+        let states = self.arena.states.len() + extra;
+        if states > self.room { self.grow(states, space, meter) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, key: u64, state: S::State) -> (Id, bool) {
+        match self.probe(key, &state) {
+            Ok(id) => (id, false),
+            Err(position) => {
+                let id = self.arena.states.len() as Id;
+                self.slots[position] = self.tag(key) | (id + 1);
+                self.arena.states.push(state);
+                (id, true)
+            }
+        }
+    }
+
+    #[inline]
+    fn find(&self, space: &S, state: &S::State) -> Option<Id> {
+        self.probe(Self::key(space, state), state).ok()
+    }
+
+    #[inline(always)]
+    fn states(&self) -> &[S::State] {
+        &self.arena.states
+    }
+
+    #[inline(always)]
+    fn is_large(&self) -> bool {
+        self.mask >= CACHED_SLOTS - 1
+    }
+}
+
+/// The arena is in order of discovery, so it is also the BFS queue.
+impl<S: StateSpace> Queue<S> for HashIndex<S> {
+    type Candidate = (u64, S::State);
+
+    fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
+        self.reset(space, meter)
+    }
+
+    #[inline(always)]
+    fn candidate(&self, space: &S, state: S::State) -> Self::Candidate {
+        let key = Self::key(space, &state);
+        Index::prefetch(self, key);
+        (key, state)
+    }
+
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        batch: &mut Vec<(Self::Candidate, usize)>,
+        mut adopted: impl FnMut(usize),
+        space: &S,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason> {
+        self.reserve(batch.len(), space, meter)?;
+        for ((key, state), parent) in batch.drain(..) {
+            if self.intern(key, state).1 {
+                adopted(parent);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.arena.states.len()
+    }
+
+    #[inline(always)]
+    fn with_state<R>(&self, _: &S, position: usize, read: impl FnOnce(&S::State) -> R) -> R {
+        read(&self.arena.states[position])
+    }
+
+    #[inline]
+    fn has_seen(&self, space: &S, state: &S::State) -> bool {
+        self.find(space, state).is_some()
+    }
+
+    fn forget(&mut self, _: usize) -> usize {
+        0
+    }
+}
+
+/// Numbers states in order of discovery, and keeps each one's parent.
+pub struct HashNumbering<S: StateSpace> {
+    index: HashIndex<S>,
+    /// A start is its own parent.
+    pub parents: Vec<Id>,
+}
+
+impl<S: StateSpace> Default for HashNumbering<S> {
+    fn default() -> Self {
+        Self { index: HashIndex::default(), parents: Vec::new() }
+    }
+}
+
+impl<S: StateSpace> Numbering<S> for HashNumbering<S> {
+    fn count(&self, _: &S) -> usize {
+        self.parents.len()
+    }
+
+    #[inline]
+    fn number(
+        &mut self,
+        space: &S,
+        state: S::State,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<usize, Reason> {
+        self.index.reserve(1, space, meter)?;
+        let (id, is_new) = self.index.intern(HashIndex::key(space, &state), state);
+        if is_new {
+            meter.push(&mut self.parents, id)?;
+        }
+        Ok(id as usize)
+    }
+
+    #[inline]
+    fn find(&self, space: &S, state: &S::State) -> Option<usize> {
+        if self.parents.is_empty() {
+            return None;
+        }
+        self.index.find(space, state).map(|id| id as usize)
+    }
+
+    fn state(&self, _: &S, number: usize) -> S::State {
+        self.index.states()[number].clone()
+    }
+
+    fn link(&mut self, number: usize, parent: usize) {
+        self.parents[number] = parent as Id;
+    }
+}

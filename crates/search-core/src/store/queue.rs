@@ -1,0 +1,157 @@
+//! A flood that expands one state at a time, over either the hashed or the dense store.
+
+use std::ops::Range;
+
+use super::lineage::Lineage;
+use super::{Advance, BATCH, Flood, Until};
+use crate::direction::Direction;
+use crate::meter::Meter;
+use crate::{Reason, StateSpace};
+
+/// The states seen so far, in order of discovery.
+pub trait Queue<S: StateSpace>: Default {
+    /// A successor that waits in a batch while its slot is fetched.
+    type Candidate;
+
+    fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;
+    fn candidate(&self, space: &S, state: S::State) -> Self::Candidate;
+    /// Empties `batch`, appending the unseen states and passing their parents to `adopted`.
+    fn admit(
+        &mut self,
+        batch: &mut Vec<(Self::Candidate, usize)>,
+        adopted: impl FnMut(usize),
+        space: &S,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason>;
+    fn len(&self) -> usize;
+    fn with_state<R>(&self, space: &S, position: usize, read: impl FnOnce(&S::State) -> R) -> R;
+    fn has_seen(&self, space: &S, state: &S::State) -> bool;
+    /// May drop the first `count` positions, whose states stay seen. Returns how many it dropped.
+    fn forget(&mut self, count: usize) -> usize;
+}
+
+pub struct QueueFlood<S: StateSpace, Q: Queue<S>> {
+    queue: Q,
+    lineage: Lineage,
+    batch: Vec<(Q::Candidate, usize)>,
+    layer: Range<usize>,
+    starts: usize,
+    paths: bool,
+}
+
+impl<S: StateSpace, Q: Queue<S>> Default for QueueFlood<S, Q> {
+    fn default() -> Self {
+        let (queue, lineage, batch) = Default::default();
+        Self { queue, lineage, batch, layer: 0..0, starts: 0, paths: false }
+    }
+}
+
+impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
+    fn reset(
+        &mut self,
+        space: &S,
+        starts: &[S::State],
+        paths: bool,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason> {
+        let Self { queue, batch, .. } = self;
+        queue.restart(space, meter)?;
+        batch.reserve(2 * BATCH);
+        batch.extend(starts.iter().map(|start| (queue.candidate(space, start.clone()), 0)));
+        queue.admit(batch, |_| (), space, meter)?;
+        self.lineage.clear();
+        self.starts = queue.len();
+        self.layer = 0..self.starts;
+        self.paths = paths;
+        meter.stats.discovered += self.starts as u64;
+        Ok(())
+    }
+
+    fn advance<D: Direction<S>>(
+        &mut self,
+        space: &S,
+        until: &mut Until<'_, S::State, impl FnMut(&S::State) -> bool, Self>,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<Advance<S::State>, Reason> {
+        let Self { queue, lineage, batch, layer, paths, .. } = self;
+        if !*paths {
+            let dropped = queue.forget(layer.start);
+            *layer = layer.start - dropped..layer.end - dropped;
+        }
+        let mut parent = layer.start;
+        while parent < layer.end {
+            // Small searches take small batches, so as not to run far past their goal.
+            let full = (queue.len() / 4).clamp(1, BATCH);
+            while batch.len() < full && parent < layer.end {
+                queue.with_state(
+                    space,
+                    parent,
+                    #[inline(always)]
+                    |state| {
+                        meter.expand(state, D::SIDE)?;
+                        D::neighbours(
+                            space,
+                            state,
+                            #[inline(always)]
+                            |next, _| batch.push((queue.candidate(space, next), parent)),
+                        );
+                        Ok(())
+                    },
+                )?;
+                parent += 1;
+            }
+
+            let first_new = queue.len();
+            if *paths {
+                lineage.reserve(batch.len(), parent, meter)?;
+            }
+            let adopted = |parent| {
+                if *paths {
+                    lineage.push(parent);
+                }
+            };
+            queue.admit(batch, adopted, space, meter)?;
+            meter.stats.discovered += (queue.len() - first_new) as u64;
+
+            if !matches!(until, Until::Dry) {
+                for position in first_new..queue.len() {
+                    if queue.with_state(space, position, |state| until.holds(space, state)) {
+                        return Ok(Advance::Hit(queue.with_state(space, position, Clone::clone)));
+                    }
+                }
+            }
+        }
+        if queue.len() == layer.end {
+            return Ok(Advance::Dry);
+        }
+        *layer = layer.end..queue.len();
+        Ok(Advance::Deeper)
+    }
+
+    fn layer_len(&self) -> u64 {
+        self.layer.len() as u64
+    }
+
+    fn layer(&self, space: &S, meter: &mut Meter<'_, S>) -> Result<Vec<S::State>, Reason> {
+        let copy = |position| self.queue.with_state(space, position, Clone::clone);
+        meter.collect(space, self.layer.clone().map(copy))
+    }
+
+    #[inline]
+    fn contains(&self, space: &S, state: &S::State) -> bool {
+        self.queue.has_seen(space, state)
+    }
+
+    fn trail(
+        &self,
+        space: &S,
+        state: S::State,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<Vec<S::State>, Reason> {
+        let position = (0..self.queue.len())
+            .rfind(|&position| self.queue.with_state(space, position, |stored| *stored == state))
+            .expect("two states share a rank, or `unrank` does not undo `rank`");
+        let copy = |position| self.queue.with_state(space, position, Clone::clone);
+        meter.collect(space, self.lineage.ancestry(position, self.starts).map(copy))
+    }
+}

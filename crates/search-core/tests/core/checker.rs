@@ -1,0 +1,138 @@
+//! One deliberately broken space for each contract.
+
+use std::cell::Cell;
+
+use rstest::rstest;
+use search_core::{Check, Ranked, Reversible, StateSpace, Violation};
+
+use crate::models::{Graph, Line};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Flaw {
+    None,
+    Unsteady,
+    NegativeCost,
+    LostPredecessor,
+    ExtraPredecessor,
+    LargeRank,
+    SharedRank,
+    WrongUnrank,
+}
+
+/// A one-way ring of ten states, which goes wrong at state 7.
+struct Ring(Flaw, Cell<i32>);
+
+impl Ring {
+    fn has(&self, flaw: Flaw, state: u64) -> bool {
+        self.0 == flaw && state == 7
+    }
+}
+
+impl StateSpace for Ring {
+    type State = u64;
+    type Move = ();
+    type Cost = i32;
+
+    fn successors(&self, &state: &u64, mut emit: impl FnMut((), u64, i32)) {
+        let drift =
+            if self.has(Flaw::Unsteady, state) { self.1.replace(self.1.get() + 1) } else { 0 };
+        emit(
+            (),
+            (state + 1) % 10,
+            if self.has(Flaw::NegativeCost, state) { -1 } else { 1 + drift },
+        );
+    }
+}
+
+impl Reversible for Ring {
+    fn predecessors(&self, &state: &u64, mut emit: impl FnMut(u64, i32)) {
+        if !self.has(Flaw::LostPredecessor, state) {
+            emit((state + 9) % 10, 1);
+        }
+        if self.has(Flaw::ExtraPredecessor, state) {
+            emit(2, 1);
+        }
+    }
+}
+
+impl Ranked for Ring {
+    fn rank_count(&self) -> u64 {
+        10
+    }
+    fn rank(&self, &state: &u64) -> u64 {
+        state + 3 * u64::from(self.has(Flaw::LargeRank, state))
+            - u64::from(self.has(Flaw::SharedRank, state))
+    }
+    fn unrank(&self, rank: u64) -> u64 {
+        if self.has(Flaw::WrongUnrank, rank) { 0 } else { rank }
+    }
+}
+
+type Verdict = Result<usize, Violation<u64, i32>>;
+
+#[rstest]
+#[case(Flaw::None, Ok(10))]
+#[case(Flaw::Unsteady, Err(Violation::Unsteady { state: 7 }))]
+#[case(Flaw::NegativeCost, Err(Violation::BadCost { from: 7, to: 8, cost: -1 }))]
+#[case(Flaw::LostPredecessor, Err(Violation::MissingPredecessor { from: 6, to: 7, cost: 1 }))]
+#[case(Flaw::ExtraPredecessor, Err(Violation::FalsePredecessor { from: 2, to: 7, cost: 1 }))]
+#[case(Flaw::LargeRank, Err(Violation::RankOutOfRange { state: 7, rank: 10, count: 10 }))]
+#[case(Flaw::SharedRank, Err(Violation::RankCollision { first: 6, second: 7, rank: 6 }))]
+#[case(Flaw::WrongUnrank, Err(Violation::WrongUnrank { state: 7, rank: 7, unranked: 0 }))]
+fn a_broken_space_gives_its_counterexample(#[case] flaw: Flaw, #[case] expected: Verdict) {
+    assert_eq!(Check::new(&Ring(flaw, Cell::new(0)), 0).reversible().ranked().run(), expected);
+}
+
+#[rstest]
+#[case(2, Ok(10))]
+#[case(3, Err(Violation::Overestimate { state: 7, estimate: 3, cost: 2 }))]
+#[case(0, Err(Violation::Inconsistent { from: 6, to: 7, cost: 1, before: 3, after: 0 }))]
+#[case(-1, Err(Violation::BadEstimate { state: 7, estimate: -1 }))]
+fn a_broken_heuristic_gives_its_counterexample(#[case] at_seven: i32, #[case] expected: Verdict) {
+    let estimate = |&state: &u64| if state == 7 { at_seven } else { 9 - state as i32 };
+    let ring = Ring(Flaw::None, Cell::new(0));
+    assert_eq!(
+        Check::new(&ring, 0).admissible(|&state| state == 9, estimate).consistent(estimate).run(),
+        expected
+    );
+}
+
+#[rstest]
+#[case(&[1, -1, 5000, -5000], Ok(9000))]
+#[case(&[1, -1, 5000], Err(Violation::KernelMisses { from: 0, to: 5000 }))]
+#[case(&[1, -1, 5000, -5000, -3], Err(Violation::KernelInvents { from: 0, rank: 3 }))]
+fn a_broken_kernel_gives_its_counterexample(
+    #[case] kernel: &[i64],
+    #[case] expected: Result<usize, Violation<u64, u32>>,
+) {
+    let line = Line { kernel: kernel.to_vec(), ..Line::new(9000, &[1, 5000]) };
+    assert_eq!(Check::new(&line, 0).layered().run(), expected);
+}
+
+#[test]
+fn rounding_is_not_an_overestimate() {
+    let graph = Graph::new(3, &[(0, 1, 0.1), (1, 2, 0.7)]);
+    let estimate = |&node: &usize| [0.8, 0.7, 0.0][node];
+    assert_eq!(
+        Check::new(&graph, 0).admissible(|&node| node == 2, estimate).consistent(estimate).run(),
+        Ok(3)
+    );
+}
+
+#[test]
+fn a_large_space_is_sampled_beyond_its_nearest_states() {
+    struct Tree;
+    impl StateSpace for Tree {
+        type State = (u32, u64);
+        type Move = ();
+        type Cost = i32;
+        fn successors(&self, &(depth, id): &(u32, u64), mut emit: impl FnMut((), (u32, u64), i32)) {
+            (0..2).for_each(|child| emit((), (depth + 1, id << 1 | child), 50 - depth as i32));
+        }
+    }
+    assert!(matches!(
+        Check::new(&Tree, (0, 0)).max_states(300).run(),
+        Err(Violation::BadCost { .. })
+    ));
+    assert_eq!(Check::new(&Tree, (0, 0)).max_states(30).run(), Ok(30));
+}

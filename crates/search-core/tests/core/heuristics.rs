@@ -1,0 +1,127 @@
+//! Pattern databases, permutation ranks, big counts and perimeter search.
+
+use num_bigint::BigUint;
+use rstest::rstest;
+use search_core::{CountOverflow, Guided, Heuristic, Limits, Outcome, PatternDatabase, Search};
+use search_core::{StateSpace, Symmetric, from_fn, permutation};
+
+use crate::models::{Graph, replay};
+
+#[test]
+fn a_pattern_database_measures_backwards_over_free_moves() {
+    let graph = Graph::new(5, &[(0, 1, 3u32), (1, 2, 0), (2, 1, 0), (2, 3, 4), (3, 4, 1)]);
+    let dense = PatternDatabase::new(graph.clone(), [3], |&tenfold: &usize| tenfold / 10).unwrap();
+    assert_eq!([0, 10, 20, 30, 40].map(|state| dense.estimate(&state)), [7, 4, 4, 0, u32::MAX]);
+
+    let hashed =
+        PatternDatabase::with_search(Search::new(&graph, 4), |&state: &usize| state % 10).unwrap();
+    let sum = dense.plus(hashed);
+    assert_eq!([2, 34, 41].map(|state| sum.estimate(&state)), [7 + 5, 0, u32::MAX]);
+    let greater = sum.max(|_: &usize| 9);
+    assert_eq!([2, 34].map(|state| greater.estimate(&state)), [12, 9]);
+}
+
+#[rstest]
+#[case(0, 0)]
+#[case(5, 5)]
+#[case(7, 3)]
+#[case(64, 2)]
+fn arrangements_are_ranked_in_dictionary_order(#[case] n: usize, #[case] k: usize) {
+    let extend = |all: Vec<Vec<u8>>, _| {
+        let longer = |head: &Vec<u8>| {
+            (0..n as u8)
+                .filter(|v| !head.contains(v))
+                .map(|v| [&head[..], &[v]].concat())
+                .collect::<Vec<_>>()
+        };
+        all.iter().flat_map(longer).collect()
+    };
+    let all = (0..k).fold(vec![vec![]], extend);
+    assert_eq!(permutation::count(n, k), Some(all.len() as u64));
+    for (rank, values) in (0..).zip(all) {
+        let mut unranked = vec![0; k];
+        permutation::unrank(n, rank, &mut unranked);
+        assert_eq!((permutation::rank(n, &values), unranked), (rank, values));
+    }
+}
+
+#[rstest]
+#[case(21, 21)]
+#[case(3, 4)]
+#[case(65, 1)]
+fn impossible_arrangements_have_no_count(#[case] n: usize, #[case] k: usize) {
+    assert_eq!(permutation::count(n, k), None);
+}
+
+#[test]
+fn path_counts_are_exact_or_report_overflow() {
+    let mut lattice = from_fn((0, 0), |&(x, y)| [(x + 1, y), (x, y + 1)]);
+    let paths = lattice.all_shortest(|&at| at == (100, 100), |_| 0).unwrap();
+    let factorial = |n: u32| (1..=n).product::<BigUint>();
+    assert_eq!(paths.count(), Ok(factorial(200) / factorial(100).pow(2)));
+    assert_eq!(paths.count::<u128>(), Err(CountOverflow));
+    assert_eq!(paths.iter().take(3).count(), 3);
+}
+
+/// A twelve-dimensional lattice, with a wall two steps from each of its centres but for gaps.
+struct Walled {
+    centres: Vec<Point>,
+    gaps: Vec<Point>,
+}
+
+type Point = [i8; 12];
+
+impl StateSpace for Walled {
+    type State = Point;
+    type Move = ();
+    type Cost = u32;
+
+    fn successors(&self, point: &Point, mut emit: impl FnMut((), Point, u32)) {
+        for (axis, step) in (0..12).flat_map(|axis| [(axis, 1), (axis, -1)]) {
+            let mut next = *point;
+            next[axis] += step;
+            if self.gaps.contains(&next)
+                || self.centres.iter().all(|at| self.estimate(at, &next) != 2)
+            {
+                emit((), next, 1);
+            }
+        }
+    }
+}
+
+impl Symmetric for Walled {}
+
+impl Guided for Walled {
+    fn estimate(&self, from: &Point, to: &Point) -> u32 {
+        from.iter().zip(to).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+    }
+}
+
+/// A gap on the far side costs two moves out and two back.
+#[rstest]
+#[case::open(&[], &[], Some(60))]
+#[case::start_walled(&[0], &[], None)]
+#[case::target_walled(&[5], &[], None)]
+#[case::start_gap(&[0], &[(0, -2)], Some(64))]
+#[case::target_gap(&[5], &[(5, 7)], Some(64))]
+#[case::near_gap(&[5], &[(5, 3)], Some(60))]
+#[case::both_gaps(&[0, 5], &[(0, -2), (5, 7)], Some(68))]
+fn perimeter_search_sees_walls_at_either_end(
+    #[case] centres: &[i8],
+    #[case] gaps: &[(i8, i8)],
+    #[case] expected: Option<u32>,
+) {
+    let gap = |&(rest, first): &(i8, i8)| {
+        std::array::from_fn(|axis| if axis == 0 { first } else { rest })
+    };
+    let space = Walled {
+        centres: centres.iter().map(|&at| [at; 12]).collect(),
+        gaps: gaps.iter().map(gap).collect(),
+    };
+    let outcome =
+        Search::new(&space, [0; 12]).limits(Limits::new().max_expansions(3000)).perimeter([5; 12]);
+    if let Outcome::Found(path, _) = &outcome {
+        replay(&space, path, &[[0; 12]], &[[5; 12]]);
+    }
+    assert_eq!(outcome.into_result().unwrap().map(|path| path.cost), expected);
+}

@@ -1,0 +1,9 @@
+//! search-core through its public API. One binary, so that the models compile once.
+
+mod checker;
+mod heuristics;
+mod limits;
+mod models;
+mod random_graphs;
+mod stress;
+mod sweeps;

@@ -1,0 +1,313 @@
+//! Every algorithm and store against Bellman-Ford, on random directed multigraphs.
+
+use fastrand::Rng;
+use num_traits::NumCast;
+use rstest::rstest;
+use search_core::{Cost, Outcome, Reason, Search, Store};
+
+use crate::models::{Graph, real, replay, seeds, stopped};
+
+struct Query<C> {
+    graph: Graph<C>,
+    starts: Vec<usize>,
+    goals: Vec<usize>,
+}
+
+impl<C: Cost + NumCast> Query<C> {
+    /// Estimates are random shares of the truth: admissible, and mostly inconsistent.
+    fn random(rng: &mut Rng, most_nodes: usize, costs: &[C]) -> Self {
+        let mut graph = Graph::random(rng, most_nodes, costs);
+        let mut share = |truth: f64| {
+            let share = [0.0, 0.5, 1.0, 1.0][rng.usize(..4)];
+            C::from((truth.min(real(C::max_value()).min(1e15)) * share).floor()).unwrap()
+        };
+        let row = |from| graph.reference(&[from], real).into_iter().map(&mut share).collect();
+        graph.estimates = (0..graph.nodes).map(row).collect();
+        let mut some = || {
+            (0..[0, 1, 1, 1, 1, 2, 3][rng.usize(..7)]).map(|_| rng.usize(..graph.nodes)).collect()
+        };
+        Self { starts: some(), goals: some(), graph }
+    }
+
+    fn estimate(&self, &node: &usize) -> C {
+        let estimates = self.goals.iter().map(|&goal| self.graph.estimates[node][goal]);
+        estimates.reduce(num_traits::clamp_max).unwrap_or(C::zero())
+    }
+
+    fn optimum(&self, goals: &[usize], weigh: impl Fn(C) -> f64) -> f64 {
+        let best = self.graph.reference(&self.starts, weigh);
+        goals.iter().map(|&goal| best[goal]).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether some path that repeats no node could overflow.
+    fn may_overflow(&self) -> bool {
+        self.graph.edges.iter().map(|edge| real(edge.2)).sum::<f64>() > real(C::max_value()) / 2.0
+    }
+
+    #[track_caller]
+    fn expect_cheapest(&self, goals: &[usize], outcome: Outcome<Graph<C>>) {
+        let optimum = self.optimum(goals, real);
+        match outcome {
+            Outcome::Found(path, _) => {
+                assert_eq!(real(path.cost), optimum, "{:?}", self.graph);
+                replay(&self.graph, &path, &self.starts, goals);
+            }
+            Outcome::Unreachable(_) => assert_eq!(optimum, f64::INFINITY, "{:?}", self.graph),
+            Outcome::Stopped(stopped) => {
+                assert_eq!(stopped.reason, Reason::CostOverflow);
+                assert!(optimum > real(C::max_value()) && self.may_overflow(), "{:?}", self.graph);
+            }
+        }
+    }
+
+    #[track_caller]
+    fn expect_fewest(&self, goals: &[usize], outcome: Outcome<Graph<C>>) {
+        let optimum = self.optimum(goals, |_| 1.0);
+        match outcome {
+            Outcome::Found(path, _) => {
+                assert_eq!(path.moves.len() as f64, optimum);
+                replay(&self.graph, &path, &self.starts, goals);
+            }
+            Outcome::Unreachable(_) => assert_eq!(optimum, f64::INFINITY),
+            Outcome::Stopped(stopped) => {
+                assert!(stopped.reason == Reason::CostOverflow && self.may_overflow())
+            }
+        }
+    }
+
+    /// One search runs everything in turn, which also tests its reuse.
+    fn run_all<K: Store<Graph<C>>>(&self, mut search: Search<'_, Graph<C>, K>) {
+        let is_goal = |node: &usize| self.goals.contains(node);
+        let depths = self.graph.reference(&self.starts, |_| 1.0);
+        let at = |depth: usize| {
+            (0..self.graph.nodes).filter(|&n| depths[n] == depth as f64).collect::<Vec<_>>()
+        };
+        for _ in 0..2 {
+            self.expect_fewest(&self.goals, search.bfs(is_goal));
+            self.expect_cheapest(&self.goals, search.astar(is_goal, |node| self.estimate(node)));
+            self.expect_fewest(&self.goals, search.bidirectional_bfs_to_any(&self.goals));
+            self.expect_cheapest(&self.goals, search.dijkstra(is_goal));
+
+            let mut found = search.explore().unwrap();
+            let sizes = (0..).map(|depth| at(depth).len() as u64).take_while(|&size| size > 0);
+            assert_eq!(found.layers, sizes.collect::<Vec<_>>());
+            assert_eq!(
+                (found.stats.expanded, found.stats.discovered),
+                (found.reachable(), found.reachable())
+            );
+            found.farthest.sort();
+            assert_eq!(found.farthest, at(found.layers.len().saturating_sub(1)));
+        }
+        for &goal in &self.goals {
+            self.expect_fewest(&[goal], search.bfs_to(goal));
+            self.expect_cheapest(&[goal], search.perimeter(goal));
+        }
+        if self.graph.nodes <= 10 {
+            self.expect_cheapest(&self.goals, search.idastar(is_goal, |node| self.estimate(node)));
+        }
+    }
+
+    /// Every path that repeats no node and ends at its first goal, as edge indices.
+    fn walks(
+        &self,
+        path: &mut Vec<usize>,
+        edges: &mut Vec<usize>,
+        found: &mut Vec<(usize, Vec<usize>)>,
+    ) {
+        let node = *path.last().unwrap();
+        if self.goals.contains(&node) {
+            return found.push((path[0], edges.clone()));
+        }
+        for (index, &(from, to, _)) in self.graph.edges.iter().enumerate() {
+            if from == node && !path.contains(&to) {
+                path.push(to);
+                edges.push(index);
+                self.walks(path, edges, found);
+                path.pop();
+                edges.pop();
+            }
+        }
+    }
+}
+
+#[rstest]
+#[case::unit(&[1u32])]
+#[case::free_cycles(&[0u64, 0, 1, 2])]
+#[case::signed(&[1i32, 2, 3, 7, 40])]
+#[case::huge(&[1u128, 1_000_000_000, 999_999_999, 3_000_000_000_000])]
+#[case::near_overflow(&[0u8, 1, 100, 127, 128, 254, 255])]
+#[case::signed_overflow(&[1i8, 60, 67, 127])]
+#[case::floats(&[-0.0f64, 0.25, 1.5, 2.0, 1e9])]
+#[case::small_floats(&[0.5f32, 1.0, 3.75])]
+fn algorithms_agree_with_bellman_ford<C: Cost + NumCast>(#[case] costs: &[C]) {
+    for mut rng in seeds(400) {
+        let most_nodes = [4, 10, 60][rng.usize(..3)];
+        let query = Query::random(&mut rng, most_nodes, costs);
+        let search = || Search::from_many(&query.graph, query.starts.iter().copied());
+        query.run_all(search());
+        query.run_all(search().dense());
+    }
+}
+
+#[rstest]
+#[case::free_cycles(&[0u32, 0, 1])]
+#[case::past_a_byte(&[1u32, 100, 254, 70_000])]
+#[case::near_overflow(&[0u8, 1, 127, 128, 255])]
+#[case::floats(&[0.0f64, 0.25, 1.5])]
+fn distance_tables_agree_with_bellman_ford<C: Cost + NumCast>(#[case] costs: &[C]) {
+    for mut rng in seeds(300) {
+        let Query { graph, starts, .. } = Query::random(&mut rng, 30, costs);
+        let search = || Search::from_many(&graph, starts.iter().copied());
+        for is_backward in [false, true] {
+            let truth =
+                if is_backward { graph.reversed() } else { graph.clone() }.reference(&starts, real);
+            let tables = match is_backward {
+                false => (search().distances(), search().dense().distances()),
+                true => (search().distances_backward(), search().dense().distances_backward()),
+            };
+            let finite = || truth.iter().copied().filter(|cost| cost.is_finite());
+            let greatest = finite().fold(0.0, f64::max);
+            if greatest > real(C::max_value()) {
+                assert_eq!(tables.0.err().unwrap().reason, Reason::CostOverflow);
+                assert_eq!(tables.1.err().unwrap().reason, Reason::CostOverflow);
+                continue;
+            }
+            let (hashed, dense) = (tables.0.unwrap(), tables.1.unwrap());
+            for (node, &cost) in truth.iter().enumerate() {
+                let cost = cost.is_finite().then_some(cost);
+                assert_eq!(
+                    [hashed.distance(&node).map(real), dense.distance(&node).map(real)],
+                    [cost; 2]
+                );
+                for path in [hashed.path(&node), dense.path(&node)] {
+                    assert_eq!(path.as_ref().map(|path| real(path.cost)), cost);
+                    let (from, to) = if is_backward {
+                        (&[node][..], &starts[..])
+                    } else {
+                        (&starts[..], &[node][..])
+                    };
+                    path.inspect(|path| replay(&graph, path, from, to));
+                }
+            }
+            assert_eq!(hashed.layers(), dense.layers());
+            let listed =
+                dense.layers().iter().flat_map(|&(cost, count)| vec![real(cost); count as usize]);
+            let mut expected: Vec<_> = finite().collect();
+            expected.sort_by(f64::total_cmp);
+            assert_eq!(listed.collect::<Vec<_>>(), expected);
+            assert!(dense.layers().iter().all(|layer| layer.1 > 0));
+            assert_eq!(
+                [dense.stats().expanded, hashed.stats().discovered],
+                [expected.len() as u64; 2]
+            );
+            let farthest: Vec<_> =
+                (0..graph.nodes).filter(|&node| truth[node] == greatest).collect();
+            assert_eq!(dense.farthest().collect::<Vec<_>>(), farthest);
+            assert_eq!(hashed.farthest().count(), farthest.len());
+        }
+    }
+}
+
+#[rstest]
+#[case::unit(&[1u32])]
+#[case::weighted(&[1u32, 2, 3])]
+#[case::free(&[0u32, 1, 1])]
+fn all_shortest_paths_agree_with_enumeration(#[case] costs: &[u32]) {
+    for mut rng in seeds(1500) {
+        let query = Query::random(&mut rng, 8, costs);
+        let (graph, optimum) = (&query.graph, query.optimum(&query.goals, real));
+        let mut expected = Vec::new();
+        query
+            .starts
+            .iter()
+            .for_each(|&start| query.walks(&mut vec![start], &mut Vec::new(), &mut expected));
+        expected.retain(|(_, edges)| {
+            edges.iter().map(|&edge| real(graph.edges[edge].2)).sum::<f64>() == optimum
+        });
+        expected.sort();
+        expected.dedup();
+
+        // A free cycle matters if a shortest path can go round it before it meets a goal.
+        let mut open = graph.clone();
+        open.edges.retain(|edge| !query.goals.contains(&edge.0));
+        let (before, after) =
+            (open.reference(&query.starts, real), open.reversed().reference(&query.goals, real));
+        let has_free_cycle = optimum.is_finite()
+            && open.edges.iter().any(|&(a, b, cost)| {
+                a != b
+                    && cost == 0
+                    && open.reference(&[b], real)[a] == 0.0
+                    && before[a] + after[a] == optimum
+            });
+
+        let mut search = Search::from_many(graph, query.starts.iter().copied());
+        let outcome =
+            search.all_shortest(|node| query.goals.contains(node), |node| query.estimate(node));
+        if has_free_cycle {
+            assert_eq!(stopped(outcome).reason, Reason::ZeroCostCycle);
+        } else if let Some(paths) = outcome.into_result().unwrap() {
+            let mut listed: Vec<_> =
+                paths.iter().map(|path| (path.states[0], path.moves)).collect();
+            listed.sort();
+            assert_eq!(listed, expected);
+            assert_eq!((paths.count(), real(paths.cost())), (Ok(expected.len()), optimum));
+            paths.iter().for_each(|path| replay(graph, &path, &query.starts, &query.goals));
+            let used: std::collections::BTreeSet<_> =
+                expected.iter().flat_map(|(_, edges)| edges).collect();
+            assert_eq!(
+                paths.moves().map(|(_, edge, ..)| edge).collect::<std::collections::BTreeSet<_>>(),
+                used
+            );
+            let place = |node| paths.states().position(|state| state == node).unwrap();
+            assert!(paths.moves().all(|(from, _, to, _)| place(from) < place(to)));
+            assert!(
+                paths.starts().all(|start| query.starts.contains(start))
+                    && paths.starts().count() > 0
+            );
+        } else {
+            assert_eq!(expected, []);
+        }
+    }
+}
+
+#[rstest]
+fn invalid_costs_and_estimates_are_refused(#[values(-1.0, f64::NAN, f64::NEG_INFINITY)] bad: f64) {
+    let broken = Graph::new(3, &[(0, 1, 1.0), (1, 2, 1.0), (1, 2, bad)]);
+    let mut search = Search::new(&broken, 0);
+    let is_goal = |&node: &usize| node == 2;
+    for refusal in [
+        stopped(search.bfs(is_goal)),
+        stopped(search.bidirectional_bfs(2)),
+        stopped(search.dijkstra(is_goal)),
+        stopped(search.idastar(is_goal, |_| 0.0)),
+        stopped(search.all_shortest(is_goal, |_| 0.0)),
+        *search.distances().err().unwrap(),
+    ] {
+        assert_eq!(refusal.reason.to_string(), Reason::BadCost(bad).to_string());
+        assert_eq!((refusal.culprit, refusal.min_cost), (Some(1), 0.0));
+    }
+
+    let sound = Graph::new(3, &[(0, 1, 1.0), (1, 2, 1.0)]);
+    let (mut search, estimate) =
+        (Search::new(&sound, 0), |&node: &usize| if node == 1 { bad } else { 0.0 });
+    for refusal in
+        [stopped(search.astar(is_goal, estimate)), stopped(search.idastar(is_goal, estimate))]
+    {
+        assert!(matches!(refusal.reason, Reason::BadEstimate(_)) && refusal.culprit == Some(1));
+    }
+}
+
+#[test]
+fn a_needless_overflow_does_not_spoil_a_proof() {
+    let graph = Graph::new(4, &[(0, 1, 200u8), (1, 2, 200), (0, 2, 250)]);
+    assert!(matches!(Search::new(&graph, 0).dijkstra(|&node| node == 3), Outcome::Unreachable(_)));
+}
+
+#[test]
+fn an_overflowing_float_path_is_not_called_unreachable() {
+    let graph = Graph::new(3, &[(0, 1, f32::MAX), (1, 2, f32::MAX)]);
+    assert_eq!(
+        stopped(Search::new(&graph, 0).dijkstra(|&node| node == 2)).reason,
+        Reason::CostOverflow
+    );
+}

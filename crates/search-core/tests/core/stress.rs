@@ -1,0 +1,127 @@
+//! Spaces at the extremes.
+
+use std::hash::{Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use search_core::{Outcome, Ranked, Reason, Search, StateSpace, from_fn, from_weighted_fn};
+
+use crate::models::{Line, stopped};
+
+#[test]
+fn a_million_step_path_needs_no_recursion() {
+    const END: u64 = 1_000_000;
+    let line = Line::new(END as usize + 1, &[1]);
+    let (is_goal, estimate) = (|&cell: &u64| cell == END, |&cell: &u64| (END - cell) as u32);
+    let search = || Search::new(&line, 0);
+    for outcome in [
+        search().bfs(is_goal),
+        search().dense().bidirectional_bfs(END),
+        search().swept().bfs(is_goal),
+        search().dense().astar(is_goal, estimate),
+        search().idastar(is_goal, estimate),
+    ] {
+        assert_eq!(outcome.unwrap().moves.len() as u64, END);
+    }
+    let paths = search().all_shortest(is_goal, estimate).unwrap();
+    assert_eq!((paths.count(), paths.iter().count()), (Ok(1u8), 1));
+}
+
+#[test]
+fn a_state_may_have_100_000_successors() {
+    // Only the hub's last spoke leads on, and every spoke costs something different.
+    let spokes = |&node: &u64| match node {
+        0 => (1..=100_000).map(|spoke| (spoke, spoke * 7919 % 100_003)).collect(),
+        100_000 => vec![(100_001, 1_000_000_000_000)],
+        _ => vec![],
+    };
+    let mut search = from_weighted_fn(0, spokes);
+    let (is_goal, cost) =
+        (|&node: &u64| node == 100_001, 100_000 * 7919 % 100_003 + 1_000_000_000_000);
+    assert_eq!(search.bfs(is_goal).unwrap().cost, cost);
+    let Outcome::Found(path, stats) = search.dijkstra(is_goal) else { panic!() };
+    assert!(path.cost == cost && stats.peak_memory < 40 << 20, "{stats:?}");
+    let estimate =
+        |&node: &u64| if node == 0 { cost } else { u64::from(node <= 100_000) * 1_000_000_000_000 };
+    assert_eq!(search.idastar(is_goal, estimate).unwrap().cost, cost);
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Colliding(u32);
+
+impl Hash for Colliding {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+#[test]
+fn a_constant_hash_is_slow_but_right() {
+    let ring = |state: &Colliding| [(Colliding((state.0 + 1) % 3000), 0u32)];
+    let mut search = from_weighted_fn(Colliding(0), ring);
+    assert_eq!(search.explore().unwrap().reachable(), 3000);
+    assert_eq!(search.dijkstra(|state| state.0 == 2999).unwrap().moves.len(), 2999);
+    let Outcome::Unreachable(stats) = search.idastar(|_| false, |_| 0) else { panic!() };
+    assert_eq!(stats.expanded, 3000);
+}
+
+#[test]
+fn a_search_survives_a_panic_in_a_callback() {
+    let line = Line::new(9000, &[1, 90]);
+    let mut search = Search::new(&line, 0).swept();
+    let explode = |&cell: &u64| if cell == 4000 { panic!("on purpose") } else { false };
+    assert!(catch_unwind(AssertUnwindSafe(|| search.bfs(explode).unwrap())).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| search.dijkstra(explode).unwrap())).is_err());
+    assert_eq!(search.bfs_to(901).unwrap().cost, 11);
+    assert_eq!(search.dijkstra(|&cell| cell == 901).unwrap().cost, 11);
+}
+
+/// The whole numbers, claiming to be this many.
+struct Counter(u64);
+
+impl StateSpace for Counter {
+    type State = u64;
+    type Move = ();
+    type Cost = u32;
+
+    fn successors(&self, &n: &u64, mut emit: impl FnMut((), u64, u32)) {
+        emit((), n + 1, 1);
+    }
+}
+
+impl Ranked for Counter {
+    fn rank_count(&self) -> u64 {
+        self.0
+    }
+    fn rank(&self, &n: &u64) -> u64 {
+        n
+    }
+    fn unrank(&self, rank: u64) -> u64 {
+        rank
+    }
+}
+
+#[test]
+fn ranks_may_pass_32_bits() {
+    let start = (1 << 32) - 25;
+    let path = Search::new(&Counter(1 << 33), start).dense().bfs_to(start + 50).unwrap();
+    assert_eq!(path.states, (start..=start + 50).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_impossible_allocation_is_a_stop() {
+    let search = || Search::new(&Counter(u64::MAX), 0).dense();
+    assert_eq!(stopped(search().bfs_to(9)).reason, Reason::Memory);
+    assert_eq!(stopped(search().dijkstra(|&n| n == 9)).reason, Reason::Memory);
+    assert_eq!(search().distances().err().unwrap().reason, Reason::Memory);
+}
+
+#[test]
+#[should_panic = "`Ranked::rank` gave 10, which is not below `rank_count` (10)"]
+fn a_rank_out_of_range_is_a_clear_panic() {
+    let _ = Search::new(&Counter(10), 0).dense().explore();
+}
+
+#[test]
+#[should_panic = "`successors` does not offer a move that the search took"]
+fn unsteady_successors_are_a_clear_panic() {
+    let calls = std::cell::Cell::new(0);
+    let _ = from_fn(0, |_| [calls.replace(calls.get() + 1) + 1]).bfs(|&n| n == 3);
+}

@@ -1,0 +1,107 @@
+//! Generated walls: thick, gapped, tunnelled, off centre, at either end or both.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use rstest::rstest;
+use search_core::{Limits, Search};
+
+use crate::naive::{Digits, Naive, seeds};
+
+/// Kills the codes `inner` to `outer` turns from `centre`, but for `tunnels` ways straight out.
+fn wall(
+    naive: &mut Naive,
+    rng: &mut Rng,
+    centre: &Digits,
+    (inner, outer): (usize, usize),
+    tunnels: usize,
+) {
+    let mut shells = vec![HashSet::new(), HashSet::from([centre.clone()])];
+    for radius in 1..=outer {
+        let around = shells[radius].iter().flat_map(|code| naive.neighbours(code));
+        shells.push(
+            around
+                .filter(|code| !shells[radius].contains(code) && !shells[radius - 1].contains(code))
+                .collect(),
+        );
+    }
+    let mut dead: HashSet<_> = shells[inner + 1..].iter().flatten().cloned().collect();
+    for _ in 0..tunnels {
+        let mut code = centre.clone();
+        for shell in &shells[2..] {
+            let outward = naive
+                .neighbours(&code)
+                .into_iter()
+                .filter(|next| shell.contains(next))
+                .collect_vec();
+            code = rng.choice(outward).unwrap_or(code);
+            dead.remove(&code);
+        }
+    }
+    naive.dead.extend(dead);
+}
+
+fn walled(radices: &[u32], rng: &mut Rng, thickest: usize) -> (Naive, Digits, Digits) {
+    let mut naive = Naive::new(radices);
+    let ends = [naive.random_code(rng), naive.random_code(rng)];
+    for end in &ends {
+        let outer = rng.usize(1..=thickest);
+        let inner = rng.usize(1..=outer);
+        let is_off_centre = inner > 1 && rng.bool();
+        let centre = naive.turn(end, rng.usize(..radices.len()), is_off_centre.into());
+        let tunnels = [0, 1, 1, 1, 2, 5, 30][rng.usize(..7)];
+        if rng.u8(..5) > 0 {
+            wall(&mut naive, rng, &centre, (inner, outer), tunnels);
+        }
+    }
+    let [start, target] = ends;
+    (naive, start, target)
+}
+
+#[rstest]
+#[case(&[10; 4])]
+#[case(&[2; 12])]
+#[case(&[5; 5])]
+#[case(&[40, 31])]
+fn perimeter_search_agrees_with_bfs(#[case] radices: &[u32]) {
+    for mut rng in seeds(60) {
+        let (naive, start, target) = walled(radices, &mut rng, 4);
+        if start != target {
+            let lock = naive.lock();
+            let path = Search::new(&lock, naive.code(&start))
+                .perimeter(naive.code(&target))
+                .into_result()
+                .unwrap();
+            let moves = path.map(|path| naive.replay(&path, &start, &target));
+            assert_eq!(moves.as_ref(), naive.depths(&start).get(&target));
+        }
+    }
+}
+
+/// No other search can check these, so the answer must at least be a real path, the same in
+/// both directions, and found in little work.
+#[rstest]
+#[case(20, 10, 3, 20)]
+#[case(12, 16, 4, 10)]
+#[case(60, 2, 2, 20)]
+#[case(50, 7, 2, 20)]
+#[case(1000, 10, 1, 4)]
+fn auto_solves_wide_walled_locks(
+    #[case] count: usize,
+    #[case] radix: u32,
+    #[case] thickest: usize,
+    #[case] cases: u64,
+) {
+    for mut rng in seeds(cases) {
+        let (naive, start, target) = walled(&vec![radix; count], &mut rng, thickest);
+        let lock = naive.lock();
+        let moves = |from, to| {
+            let mut solver =
+                lock.solver().limits(Limits::new().max_expansions(200_000).max_memory(150 << 20));
+            let outcome = solver.solve(&naive.code(from), &naive.code(to)).unwrap().outcome;
+            outcome.into_result().unwrap().map(|path| naive.replay(&path, from, to))
+        };
+        assert_eq!(moves(&start, &target), moves(&target, &start));
+    }
+}

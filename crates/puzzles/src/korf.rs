@@ -1,0 +1,41 @@
+//! Korf's 100 random 15-puzzles and their optimal lengths (R. E. Korf, 1985).
+
+/// Each board as a [`Tiles`](crate::tiles::Tiles) state, so that its last hex digit is the top
+/// left cell, with its fewest moves. Instance 1 is first.
+#[rustfmt::skip]
+pub const INSTANCES: [(u64, u8); 100] = [
+    (0x3a84120659cb7fde, 57), (0x6bf01732e8c9a45d, 55), (0xf16305c94abd287e, 59),
+    (0x6943d1280ebf7ac5, 56), (0x0821f65bc93ade74, 56), (0xd40a52b8f63c917e, 52),
+    (0x0e391a8c764d5fb2, 52), (0x7a1e59d624083fbc, 50), (0x0f1a76cd2845b9e3, 46),
+    (0x12c5e634a7f098bd, 59), (0x1b2f048ac736ed95, 57), (0xfdba03275c84691e, 45),
+    (0x7b89cd41ef0a2563, 46), (0xc02fd943ae5b1867, 59), (0x0a372e56f981c4bd, 62),
+    (0x074cbde86f9a5231, 42), (0xca239857d61b40ef, 66), (0xd538274ba9f1ce06, 55),
+    (0xa2c59d41f60e38b7, 46), (0x0514a8e2f97d3bc6, 52), (0x29d3fa15074b6e8c, 54),
+    (0x6c20da7b548f193e, 59), (0xc1f87465e2d0b39a, 49), (0x06f2b9c58a14de37, 54),
+    (0xc5d38e96fa01724b, 52), (0xb24169a08edfc375, 58), (0xb574dac93062f81e, 53),
+    (0x78bf2a390154c6ed, 52), (0xc6db57a3e41f2089, 54), (0xb9da073584e162fc, 47),
+    (0xae79b2364501df8c, 50), (0xfb3107c2856d49ae, 59), (0x8714c2a09d6bf53e, 60),
+    (0xfc0e93a1452d87b6, 52), (0xab709d548f23ec61, 55), (0xa5e2b89d1f37406c, 52),
+    (0x432ed6f95a0bc718, 58), (0xe159a40bc36d28f7, 53), (0x28db756c3fe1a409, 49),
+    (0x86f93d720ac4e15b, 54), (0x745ce2106f3b9ad8, 54), (0xaf18b630dce92754, 42),
+    (0x0857c2634a91defb, 64), (0xdf1a7b42e538609c, 50), (0xd2ab658140fc79e3, 51),
+    (0xb07359adf2ce1648, 49), (0xcb94720d538fe1a6, 47), (0xe510dfc29a3764b8, 49),
+    (0x8e3f79dbc615420a, 59), (0x1f6e348790a2bd5c, 53), (0xc57963dbe10f482a, 56),
+    (0x59dfb4e12673c08a, 56), (0x65b37120a84fdc9e, 64), (0x1e963745fd2a80bc, 56),
+    (0xb62ca45f70193e8d, 41), (0x8aed019c746b52f3, 55), (0xe371af280cd496b5, 50),
+    (0xd2c793bae1648f05, 51), (0x3d52948cb01a76ef, 57), (0x086a597f4c321deb, 66),
+    (0xf048ec71a59b23d6, 45), (0x51a7f38bd92e0c64, 57), (0x3526c04df71eb9a8, 56),
+    (0x19a4fdcb36870e25, 51), (0xe910f5db64ca2387, 47), (0x2479da08f153ce6b, 61),
+    (0x9dce50fab6384217, 50), (0x94feb60825acd137, 51), (0x37cba8d294e1f506, 53),
+    (0xb7ad9e825604c31f, 52), (0xed48326fa91cb075, 44), (0x6389217d0e54abfc, 56),
+    (0xdb9c0243178f5ae6, 49), (0x5ca21370968fb4de, 56), (0xb87cfd293156a04e, 48),
+    (0x4c27bde1596038af, 57), (0x785b3a1f96ec42d0, 54), (0xb1720ac598f46de3, 53),
+    (0xfa6824ce35db7910, 42), (0x279e641a53cd8f0b, 57), (0x72e4a18f536bc90d, 53),
+    (0x045fc637b89d12ae, 62), (0x8d7e0fb62a54193c, 49), (0x24bd36951ec07a8f, 55),
+    (0xfb035e8c6921ad74, 44), (0xfd8e347129cba506, 45), (0xf374ce68120dab59, 52),
+    (0x46a0783159debc2f, 65), (0xc256f0e983da471b, 54), (0x390268dafecb1745, 50),
+    (0x40d8163bacfe2579, 57), (0x1ad8e5b64cf09723, 57), (0xfba57043218c6e9d, 46),
+    (0x2416f3cad9e08b75, 53), (0xe1c2b85a09f7d634, 50), (0xa5803dbc9462ef71, 49),
+    (0x3b0c6d4a21f875e9, 44), (0x6d47fea89125c3b0, 54), (0x8e316dbc529a04f7, 57),
+    (0xf9213e7cd5a6804b, 54),
+];

@@ -1,0 +1,139 @@
+//! Sliding tiles on any rectangle of up to 16 cells.
+
+use itertools::Itertools;
+use search_core::{Ranked, StateSpace, Symmetric, permutation};
+
+use crate::{BadInput, pack, parse_nibbles, unpack};
+
+/// A board holds each cell's tile in a nibble, the top left lowest, with 0 for the blank. The
+/// goal has tile `n` in cell `n`. A move is the tile that slides.
+#[derive(Clone, Debug)]
+pub struct Tiles {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    ranks: u64,
+    /// For each cell: the cells beside it, and how many there are.
+    beside: [([u8; 4], u8); 16],
+    /// For each byte of a board: the Manhattan distance of its two tiles.
+    distances: Box<[[u8; 256]; 8]>,
+}
+
+impl Tiles {
+    /// A rectangle with sides of at least 2, and at most 16 cells.
+    pub fn new(rows: usize, columns: usize) -> Result<Self, BadInput> {
+        let cells = rows.saturating_mul(columns);
+        if rows < 2 || columns < 2 || cells > 16 {
+            return Err(BadInput(format!(
+                "a board is at least 2x2, with at most 16 cells, not {rows}x{columns}"
+            )));
+        }
+        let apart = |a: usize, b: usize| {
+            (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns)
+        };
+        let beside = std::array::from_fn(|cell| {
+            let near = (0..cells).filter(|&other| apart(cell, other) == 1).collect_vec();
+            (
+                std::array::from_fn(|nth| near.get(nth).map_or(0, |&other| other as u8)),
+                near.len() as u8,
+            )
+        });
+        let from_home = |tile, cell| if tile == 0 { 0 } else { apart(tile, cell) as u8 };
+        let distances = Box::new(std::array::from_fn(|byte| {
+            std::array::from_fn(|pair| {
+                from_home(pair % 16, 2 * byte) + from_home(pair / 16, 2 * byte + 1)
+            })
+        }));
+        Ok(Self {
+            rows,
+            columns,
+            ranks: permutation::count(cells, cells).expect("16! fits"),
+            beside,
+            distances,
+        })
+    }
+
+    /// Reads a board row by row, with 0 for the blank.
+    pub fn parse(&self, text: &str) -> Result<u64, BadInput> {
+        match parse_nibbles(text, 0)? {
+            (board, cells) if cells == self.cells() => Ok(board),
+            (_, cells) => {
+                Err(BadInput(format!("the board has {} cells, not {cells}", self.cells())))
+            }
+        }
+    }
+
+    /// The solved board.
+    pub fn goal(&self) -> u64 {
+        self.unrank(0)
+    }
+
+    /// Whether `board` can reach the goal. Each move swaps two cells and moves the blank one
+    /// step, so the two parities must agree.
+    pub fn is_solvable(&self, board: u64) -> bool {
+        let tiles = &unpack(board)[..self.cells()];
+        let swaps: usize =
+            (0..tiles.len()).map(|at| tiles[..at].iter().filter(|&&t| t > tiles[at]).count()).sum();
+        let blank = blank(board);
+        (swaps + blank / self.columns + blank % self.columns).is_multiple_of(2)
+    }
+
+    /// The sum of the tiles' distances from home.
+    #[inline]
+    pub fn manhattan(&self, board: &u64) -> u8 {
+        self.distances
+            .iter()
+            .zip(board.to_le_bytes())
+            .map(|(table, pair)| table[usize::from(pair)])
+            .sum()
+    }
+
+    pub(crate) fn cells(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    #[inline]
+    pub(crate) fn beside(&self, cell: usize) -> &[u8] {
+        let (cells, count) = &self.beside[cell % 16];
+        &cells[..usize::from(*count).min(4)]
+    }
+}
+
+/// The lowest nibble that is zero.
+#[inline]
+pub(crate) fn blank(board: u64) -> usize {
+    const ONES: u64 = 0x1111_1111_1111_1111;
+    (board.wrapping_sub(ONES) & !board & (ONES << 3)).trailing_zeros() as usize / 4
+}
+
+impl StateSpace for Tiles {
+    type State = u64;
+    type Move = u8;
+    type Cost = u8;
+
+    #[inline]
+    fn successors(&self, &board: &u64, mut emit: impl FnMut(u8, u64, u8)) {
+        let blank = blank(board);
+        for &cell in self.beside(blank) {
+            let tile = board >> (4 * cell) & 15;
+            emit(tile as u8, board ^ tile << (4 * cell) ^ tile << (4 * blank), 1);
+        }
+    }
+}
+
+impl Symmetric for Tiles {}
+
+impl Ranked for Tiles {
+    fn rank_count(&self) -> u64 {
+        self.ranks
+    }
+
+    fn rank(&self, &board: &u64) -> u64 {
+        permutation::rank(self.cells(), &unpack(board)[..self.cells()])
+    }
+
+    fn unrank(&self, rank: u64) -> u64 {
+        let mut tiles = [0; 16];
+        permutation::unrank(self.cells(), rank, &mut tiles[..self.cells()]);
+        pack(&tiles)
+    }
+}

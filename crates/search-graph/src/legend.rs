@@ -1,0 +1,102 @@
+//! Colours, and the heading that explains them.
+
+use crate::dot::{Context, escape};
+
+/// A colour, as `0xRRGGBB`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub u32);
+
+impl Color {
+    pub(crate) fn channels(self) -> [u8; 3] {
+        let [_, channels @ ..] = self.0.to_be_bytes();
+        channels
+    }
+
+    pub(crate) fn hex(self) -> [[u8; 2]; 3] {
+        self.channels()
+            .map(|byte| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]))
+    }
+
+    pub(crate) fn is_dark(self) -> bool {
+        let [red, green, blue] = self.channels().map(u32::from);
+        299 * red + 587 * green + 114 * blue < 125_000
+    }
+}
+
+pub const START: Color = Color(0x009e73);
+pub const GOAL: Color = Color(0xcc3377);
+pub const PATH: Color = Color(0xe8450a);
+pub const PATH_FILL: Color = Color(0xffd98a);
+pub const BLOCKED: Color = Color(0x1a1a1a);
+pub const UNREACHED: Color = Color(0xe2e2e2);
+
+/// Colours for the distances from 0 to `greatest`.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub greatest: u32,
+    /// Pale enough to write on.
+    pub is_pale: bool,
+}
+
+impl Scale {
+    pub fn colour(&self, distance: u32) -> Color {
+        let share = f64::from(distance) / f64::from(self.greatest.max(1));
+        let colorous::Color { r, g, b } = if self.is_pale {
+            colorous::BLUES.eval_continuous(0.05 + 0.5 * share)
+        } else {
+            // The darkest end would pass for a blocked state.
+            colorous::VIRIDIS.eval_continuous(1.0 - 0.88 * share)
+        };
+        Color(u32::from_be_bytes([0, r, g, b]))
+    }
+}
+
+/// A table cell in one colour.
+fn cell(fill: Color, width: f64, content: &str) -> String {
+    let fill = fill.hex().into_iter().flatten().map(char::from).collect::<String>();
+    format!(r##"<td bgcolor="#{fill}" width="{width:.0}">{content}</td>"##)
+}
+
+/// The graph's HTML-like label, which works under every layout engine.
+pub fn heading(
+    title: &str,
+    keys: &[(Color, &str)],
+    scale: Option<Scale>,
+    notes: &[String],
+    size: f64,
+) -> Vec<u8> {
+    const TABLE: &str = r#"<table border="0" cellspacing="0" cellpadding="3">"#;
+    let text = |text: &str| {
+        let mut escaped = Vec::new();
+        escape(&mut escaped, text, Context::Html);
+        String::from_utf8(escaped).expect("escaping keeps characters whole")
+    };
+    let mut rows = Vec::new();
+    if !title.trim().is_empty() {
+        rows.push(format!(r#"<font point-size="{:.0}">{}</font>"#, 1.5 * size, text(title)));
+    }
+    let swatch = |&(colour, name): &(Color, &str)| {
+        format!("{}<td>{}   </td>", cell(colour, 1.5 * size, ""), text(name))
+    };
+    if !keys.is_empty() {
+        rows.push(format!(
+            "{TABLE}<tr>{}</tr></table>",
+            keys.iter().map(swatch).collect::<String>()
+        ));
+    }
+    if let Some(scale) = scale {
+        let steps = u64::from(scale.greatest.min(if scale.greatest <= 20 { 20 } else { 10 }));
+        let step = |nth: u64| {
+            let distance = (nth * u64::from(scale.greatest) / steps.max(1)) as u32;
+            let (fill, width) = (scale.colour(distance), 2.0 * size);
+            let ink = if fill.is_dark() { "white" } else { "black" };
+            cell(fill, width, &format!(r#"<font color="{ink}">{distance}</font>"#))
+        };
+        let cells: String = (0..=steps).map(step).collect();
+        rows.push(format!("{TABLE}<tr><td>moves from the start </td>{cells}</tr></table>"));
+    }
+    rows.extend(notes.iter().map(|note| text(note)));
+    rows.push(" ".into());
+    let rows: String = rows.iter().map(|row| format!("<tr><td>{row}</td></tr>")).collect();
+    format!("<{TABLE}{rows}</table>>").into_bytes()
+}

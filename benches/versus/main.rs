@@ -1,0 +1,228 @@
+//! The scoreboard: ours and the peer in turn on the same work, as one Markdown table.
+//!
+//! `cargo bench --bench versus -- [FILTER...] [--seed N] [--rounds N]`
+//!
+//! Each measurement is a process of its own, so that neither side inherits the other's heap and
+//! each has its own peak memory. Each round uses the next seed.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod locks;
+mod others;
+mod small;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+/// One measurement's side and seed.
+#[derive(Clone, Copy)]
+struct Trial {
+    is_ours: bool,
+    seed: u64,
+}
+
+struct Sample {
+    /// A digest of the result, which both sides must agree on.
+    answer: u64,
+    seconds: f64,
+    bytes: f64,
+}
+
+impl Trial {
+    /// Times this trial's side. Quick work is repeated for a while, and gives its median.
+    fn race(self, mut ours: impl FnMut() -> u64, mut peer: impl FnMut() -> u64) -> Sample {
+        // Forget the peak that setting up left behind.
+        let _ = std::fs::write("/proc/self/clear_refs", "5");
+        let (before, began, mut times) = (memory("VmRSS:"), Instant::now(), Vec::new());
+        let mut run = || {
+            let began = Instant::now();
+            let answer = std::hint::black_box(if self.is_ours { ours() } else { peer() });
+            times.push(began.elapsed().as_secs_f64());
+            answer
+        };
+        let (answer, bytes) = (run(), memory("VmHWM:") - before);
+        while began.elapsed() < Duration::from_millis(100) {
+            assert_eq!(run(), answer);
+        }
+        Sample { answer, seconds: median(times), bytes }
+    }
+}
+
+/// A field of Linux's process status, in bytes. NaN elsewhere.
+fn memory(field: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
+    1024.0 * kilobytes.unwrap_or(f64::NAN)
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let sorted = values.into_iter().sorted_by(f64::total_cmp).collect_vec();
+    sorted[sorted.len() / 2]
+}
+
+type Case = (String, Box<dyn Fn(Trial) -> Sample>);
+
+#[derive(Clone, Copy)]
+enum Memory {
+    Any,
+    ShareOfPeer(f64),
+    /// The answer must be the number of states reached.
+    BytesPerState(f64),
+}
+
+struct Row {
+    name: String,
+    /// The row shows its worst case.
+    cases: Vec<Case>,
+    speedup: f64,
+    /// A target for the geometric mean over the cases.
+    mean_speedup: f64,
+    memory: Memory,
+    /// The most rounds, for work that takes long.
+    rounds: u64,
+}
+
+impl Row {
+    fn new(name: impl Into<String>, speedup: f64, run: impl Fn(Trial) -> Sample + 'static) -> Self {
+        Self::worst_of(name, speedup, vec![(String::new(), Box::new(run))])
+    }
+
+    fn worst_of(name: impl Into<String>, speedup: f64, cases: Vec<Case>) -> Self {
+        Self {
+            name: name.into(),
+            cases,
+            speedup,
+            mean_speedup: 0.0,
+            memory: Memory::Any,
+            rounds: u64::MAX,
+        }
+    }
+}
+
+fn measure(row: usize, case: usize, is_ours: bool, seed: u64) -> Sample {
+    let args = [row as u64, case as u64, is_ours.into(), seed].map(|number| number.to_string());
+    let output =
+        Command::new(std::env::current_exe().unwrap()).arg("--one").args(args).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let (answer, seconds, bytes) = text.split_whitespace().collect_tuple().unwrap();
+    Sample {
+        answer: answer.parse().unwrap(),
+        seconds: seconds.parse().unwrap(),
+        bytes: bytes.parse().unwrap(),
+    }
+}
+
+/// The medians of ours and of the peer.
+fn compare(nth: usize, row: &Row, case: usize, seeds: impl Iterator<Item = u64>) -> [Sample; 2] {
+    let rounds = seeds
+        .map(|seed| [true, false].map(|is_ours| measure(nth, case, is_ours, seed)))
+        .collect_vec();
+    for [ours, peer] in &rounds {
+        assert_eq!(
+            ours.answer, peer.answer,
+            "the answers differ: {} {}",
+            row.name, row.cases[case].0
+        );
+    }
+    [0, 1].map(|side| Sample {
+        answer: median(rounds.iter().map(|round| round[side].answer as f64)) as u64,
+        seconds: median(rounds.iter().map(|round| round[side].seconds)),
+        bytes: median(rounds.iter().map(|round| round[side].bytes)),
+    })
+}
+
+fn print_row(row: &Row, results: &[[Sample; 2]]) {
+    let ratio = |[ours, peer]: &[Sample; 2]| peer.seconds / ours.seconds;
+    let fits = |[ours, peer]: &[Sample; 2]| match row.memory {
+        Memory::Any => true,
+        Memory::ShareOfPeer(share) => ours.bytes <= share * peer.bytes,
+        Memory::BytesPerState(bytes) => ours.bytes <= bytes * ours.answer as f64,
+    };
+    let line = |name: &str, result @ [ours, peer]: &[Sample; 2]| {
+        let [our_time, peer_time] = [ours, peer].map(|side| Duration::from_secs_f64(side.seconds));
+        let memory = match row.memory {
+            Memory::Any => String::new(),
+            Memory::ShareOfPeer(share) => format!(", {:.0}% of its memory", 100.0 * share),
+            Memory::BytesPerState(bytes) => format!(", {bytes} bytes a state"),
+        };
+        println!(
+            "| {name} | {our_time:.1?} | {peer_time:.1?} | {:.2}x | {:.1} / {:.1} | {}x{memory} | {} |",
+            ratio(result),
+            ours.bytes / 1e6,
+            peer.bytes / 1e6,
+            row.speedup,
+            verdict(ratio(result) >= row.speedup && fits(result)),
+        );
+    };
+    let mean =
+        (results.iter().map(|result| ratio(result).ln()).sum::<f64>() / results.len() as f64).exp();
+    let (worst, _) =
+        results.iter().enumerate().min_by(|a, b| ratio(a.1).total_cmp(&ratio(b.1))).unwrap();
+    if row.mean_speedup > 0.0 {
+        row.cases
+            .iter()
+            .zip(results)
+            .for_each(|(case, result)| line(&format!("{}: {}", row.name, case.0), result));
+        println!(
+            "| {}: geometric mean | | | {mean:.2}x | | {}x | {} |",
+            row.name,
+            row.mean_speedup,
+            verdict(mean >= row.mean_speedup)
+        );
+    } else if results.len() > 1 {
+        line(
+            &format!("{} (mean {mean:.1}x); worst: {}", row.name, row.cases[worst].0),
+            &results[worst],
+        );
+    } else {
+        line(&row.name, &results[0]);
+    }
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+fn main() {
+    let rows = [locks::rows(), small::rows(), others::rows()].into_iter().flatten().collect_vec();
+    let (mut args, mut filters, mut seed, mut rounds) =
+        (std::env::args().skip(1), Vec::new(), 0, 3);
+    while let Some(arg) = args.next() {
+        let mut number = || {
+            args.next()
+                .and_then(|text| text.parse::<u64>().ok())
+                .expect("a number after the option")
+        };
+        match &arg[..] {
+            "--one" => {
+                let run = &rows[number() as usize].cases[number() as usize].1;
+                let Sample { answer, seconds, bytes } =
+                    run(Trial { is_ours: number() == 1, seed: number() });
+                return println!("{answer} {seconds} {bytes}");
+            }
+            "--seed" => seed = number(),
+            "--rounds" => rounds = number().max(1),
+            "--bench" => {}
+            _ => filters.push(arg.to_lowercase()),
+        }
+    }
+    println!(
+        "| Work | Ours | Peer | Ratio | Peak MB, ours / peer | Target | |\n|---|--:|--:|--:|--:|---|---|"
+    );
+    for (nth, row) in rows.iter().enumerate() {
+        if filters.is_empty()
+            || filters.iter().any(|filter| row.name.to_lowercase().contains(filter))
+        {
+            let seeds = || seed..seed + rounds.min(row.rounds);
+            print_row(
+                row,
+                &(0..row.cases.len()).map(|case| compare(nth, row, case, seeds())).collect_vec(),
+            );
+        }
+    }
+}

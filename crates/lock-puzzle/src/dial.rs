@@ -48,6 +48,17 @@ impl Dial {
         (Turn { wheel: self.wheel, step: -1 }, limb.wrapping_add(change))
     }
 
+    /// Calls `emit` with each turn from `position`, and the limb that it gives.
+    #[inline(always)]
+    pub fn turns(&self, limb: u64, position: u64, mut emit: impl FnMut((Turn, u64))) {
+        if self.radix > 1 {
+            emit(self.up(limb, position));
+        }
+        if self.radix > 2 {
+            emit(self.down(limb, position));
+        }
+    }
+
     /// The number of steps up from one position to another.
     #[inline(always)]
     fn steps_up(&self, from: u64, to: u64) -> u64 {
@@ -65,20 +76,7 @@ pub fn positions(dials: &[Dial], mut limb: u64) -> impl Iterator<Item = (&Dial, 
     })
 }
 
-/// Calls `emit` with each turn and the limb that it gives.
-#[inline(always)]
-pub fn turns(dials: &[Dial], limb: u64, mut emit: impl FnMut((Turn, u64))) {
-    for (dial, position) in positions(dials, limb) {
-        if dial.radix > 1 {
-            emit(dial.up(limb, position));
-        }
-        if dial.radix > 2 {
-            emit(dial.down(limb, position));
-        }
-    }
-}
-
-/// Like [`turns`], for only the turns that bring `from` nearer to `to`, until `emit` breaks.
+/// Calls `emit` with the turns that bring `from` nearer to `to`, until `emit` breaks.
 #[inline(always)]
 pub fn turns_toward<B>(
     dials: &[Dial],

@@ -151,9 +151,11 @@ impl Wheels {
     #[inline]
     pub(crate) fn turns(&self, code: &Code, mut emit: impl FnMut(crate::Turn, Code)) {
         for (index, dials) in self.limbs().iter().enumerate() {
-            dial::turns(dials, code.0[index], |(turn, limb)| {
-                emit(turn, code.with_limb(index, limb))
-            });
+            for (dial, position) in dial::positions(dials, code.0[index]) {
+                dial.turns(code.0[index], position, |(turn, limb)| {
+                    emit(turn, code.with_limb(index, limb))
+                });
+            }
         }
     }
 

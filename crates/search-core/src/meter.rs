@@ -200,7 +200,7 @@ impl<'m, S: StateSpace> Meter<'m, S> {
     #[inline(always)]
     pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Reason> {
         self.reserve(items, 1)?;
-        items.push(item);
+        crate::store::append(items, || item);
         Ok(())
     }
 

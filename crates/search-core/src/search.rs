@@ -119,7 +119,7 @@ impl<'a, S: StateSpace, K: Store<S>> Search<'a, S, K> {
     /// Lets a sweep use up to this many threads, if the `rayon` feature is on. The default is 1.
     /// No answer depends on it.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.options.threads = threads.max(1);
+        self.options.threads = threads.clamp(1, 1024);
         self
     }
 

@@ -51,6 +51,14 @@ impl Scale {
     }
 }
 
+/// A square of colour that keeps its size when its row is stretched.
+fn swatch_of(colour: Color, size: f64) -> String {
+    let (square, side) = (cell(colour, size, ""), (size + 8.0).ceil());
+    format!(
+        r#"<td align="right"><table border="0" cellspacing="0" fixedsize="true" width="{side}" height="{side}"><tr>{square}</tr></table></td>"#
+    )
+}
+
 /// A table cell in one colour.
 fn cell(fill: Color, width: f64, content: &str) -> String {
     let fill = fill.hex().into_iter().flatten().map(char::from).collect::<String>();
@@ -76,7 +84,7 @@ pub fn heading(
         rows.push(format!(r#"<font point-size="{:.0}">{}</font>"#, 1.5 * size, text(title)));
     }
     let swatch = |&(colour, name): &(Color, &str)| {
-        format!("{}<td>{}   </td>", cell(colour, 1.5 * size, ""), text(name))
+        format!(r#"{}<td align="left">{}    </td>"#, swatch_of(colour, size), text(name))
     };
     if !keys.is_empty() {
         rows.push(format!(
@@ -84,16 +92,18 @@ pub fn heading(
             keys.iter().map(swatch).collect::<String>()
         ));
     }
-    if let Some(scale) = scale {
+    if let Some(scale) = scale.filter(|scale| scale.greatest > 0) {
         let steps = u64::from(scale.greatest.min(if scale.greatest <= 20 { 20 } else { 10 }));
         let step = |nth: u64| {
-            let distance = (nth * u64::from(scale.greatest) / steps.max(1)) as u32;
+            let distance = (nth * u64::from(scale.greatest) / steps) as u32;
             let (fill, width) = (scale.colour(distance), 2.0 * size);
             let ink = if fill.is_dark() { "white" } else { "black" };
             cell(fill, width, &format!(r#"<font color="{ink}">{distance}</font>"#))
         };
         let cells: String = (0..=steps).map(step).collect();
-        rows.push(format!("{TABLE}<tr><td>moves from the start </td>{cells}</tr></table>"));
+        rows.push(format!(
+            r#"{TABLE}<tr><td align="right">moves from the start </td>{cells}</tr></table>"#
+        ));
     }
     rows.extend(notes.iter().map(|note| text(note)));
     rows.push(" ".into());

@@ -15,6 +15,7 @@ use crate::{Color, Picture, Route};
 
 /// More edges than this only blacken a picture.
 const MAX_VISIBLE_EDGES: usize = 5000;
+const MAX_CALLOUTS: usize = 2;
 const FONT_SIZE: f64 = 12.0;
 
 /// What a node is marked as. Later marks outrank earlier ones, and are drawn over them.
@@ -93,7 +94,7 @@ fn ids<S: StateSpace, Ty: EdgeType>(picture: &Picture<'_, S, Ty>) -> io::Result<
     }
     // Graphviz would merge nodes with the same id, and show a graph that is not ours.
     if picture.id.is_some() {
-        let captions = (0..picture.captions.len()).map(caption_id).collect_vec();
+        let captions = (0..picture.captions.len() + MAX_CALLOUTS).map(caption_id).collect_vec();
         let mut seen = HashSet::with_capacity_and_hasher(graph.node_count(), Default::default());
         let all = graph.node_indices().map(|node| ids.get(node));
         if let Some(id) =
@@ -255,16 +256,21 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         dot.end()
     }
 
+    /// A long path is drawn as a bare line, so as not to paint over the picture.
+    fn is_path_long(&self) -> bool {
+        !self.is_labelled && self.steps.len() > 100
+    }
+
     fn fill(&self, node: NodeIndex, state: &S::State) -> Color {
         match (self.marks[node.index()], &self.picture.fill) {
             (Mark::Start | Mark::Goal, _) if (self.picture.is_blocked)(state) => BLOCKED,
             (Mark::Start, _) => START,
             (Mark::Goal, _) => GOAL,
             (Mark::OnPath, _) if self.is_labelled => PATH_FILL,
-            (Mark::OnPath, _) => PATH,
+            (Mark::OnPath, _) if !self.is_path_long() => PATH,
             (Mark::Blocked, _) => BLOCKED,
-            (Mark::Plain, Some(fill)) => fill(state),
-            (Mark::Plain, None) => self
+            (_, Some(fill)) => fill(state),
+            (_, None) => self
                 .scale
                 .zip(self.depths[node.index()])
                 .map_or(UNREACHED, |(scale, depth)| scale.colour(depth)),
@@ -302,18 +308,47 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
                     dot.attributes("shape=octagon,style=filled").colour("color=", BLOCKED)
                 }
                 (Mark::OnPath, true) => dot.attributes("penwidth=2").colour("color=", PATH),
+                (Mark::OnPath, false) if self.is_path_long() => &mut *dot,
                 (Mark::OnPath, false) => dot.attributes("shape=circle"),
                 (_, true) => dot.attributes("peripheries=2,penwidth=1.5").colour("color=", ring),
                 (_, false) if (picture.is_blocked)(state) => {
                     dot.attributes("shape=circle,penwidth=3").colour("color=", ring)
                 }
                 (_, false) => {
-                    dot.attributes("shape=circle,width=0.2,height=0.2,penwidth=2,color=white")
+                    dot.attributes("shape=circle,width=0.22,height=0.22,penwidth=2.5,color=white")
                 }
             }
             .end()?;
         }
-        let size = self.text_size();
+        self.write_captions(dot)
+    }
+
+    /// The user's captions and, since a dot is easy to miss, the names of a few starts and goals.
+    fn write_captions(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
+        let (picture, graph, size) = (self.picture, self.picture.graph.graph(), self.text_size());
+        let ends = graph
+            .node_indices()
+            .filter(|node| self.marks[node.index()] >= Mark::Goal)
+            .take(MAX_CALLOUTS + 1)
+            .collect_vec();
+        if !self.is_labelled && !self.points.is_empty() && ends.len() <= MAX_CALLOUTS {
+            for (nth, node) in (picture.captions.len()..).zip(ends) {
+                // Opposite sides, in case the two are close.
+                let (role, colour, side) = match self.marks[node.index()] {
+                    Mark::Start => ("start", START, -1.0),
+                    _ => (&picture.names[0][..], GOAL, 1.0),
+                };
+                let (x, y) = self.in_points(self.points[node.index()]);
+                dot.raw(caption_id(nth)).text(
+                    "label=",
+                    &format!("{role} {}", (picture.label)(&graph[node])),
+                    Context::Label,
+                );
+                dot.attributes("shape=box,style=\"filled,rounded\",fillcolor=\"#ffffffe0\",fixedsize=false,margin=0.03,penwidth=1");
+                dot.colour("color=", colour).attributes(&format!("fontsize={size:.0},pos=\""));
+                dot.point((x, y + side * (18.0 + 0.7 * size))).raw("\"").end()?;
+            }
+        }
         for (nth, (at, text, scale)) in
             picture.captions.iter().enumerate().filter(|_| !self.points.is_empty())
         {
@@ -374,7 +409,11 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         if is_on_path {
             dot.attributes("penwidth=2.5,dir=forward,weight=8").colour("color=", PATH);
             if !self.is_labelled {
-                dot.attributes("arrowsize=0.4");
+                dot.attributes(if self.is_path_long() {
+                    "arrowhead=none"
+                } else {
+                    "arrowsize=0.4"
+                });
             }
         } else if self.marks[ends.1.index()] == Mark::Blocked {
             dot.attributes("style=dashed,arrowhead=tee,color=\"#c9504c\"");
@@ -386,7 +425,8 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         };
         let is_far = (from.0 - to.0).hypot(from.1 - to.1) > 1.5;
         let route = if route == Route::Hidden && is_far { Route::Arc } else { route };
-        let arrow = (is_on_path || Ty::is_directed()).then_some(self.radii.1.min(7.0));
+        let arrow = (is_on_path && !self.is_path_long() || !is_on_path && Ty::is_directed())
+            .then_some(self.radii.1.min(7.0));
         let curves =
             layout::curves(route, self.in_points(from), self.in_points(to), self.radii, arrow);
         for (nth, curve) in curves.iter().enumerate() {

@@ -40,7 +40,7 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .blocked(|&state| lock.is_dead(state))
         .names("target", "deadend")
         .path(&path);
-    picture = grid.explain().into_iter().fold(grid.add_axes(picture, 0.0, 1.0), Picture::note);
+    picture = grid.explain().into_iter().fold(grid.add_axes(picture), Picture::note);
     job.write(|out| picture.write(out))
 }
 

@@ -40,8 +40,11 @@ struct Level {
 }
 
 impl Level {
+    /// A folded wheel snakes, so that neighbours stay side by side.
     fn offset(&self, slot: u64) -> Point {
-        ((slot % self.columns) as f64 * self.step.0, (slot / self.columns) as f64 * self.step.1)
+        let (row, along) = (slot / self.columns, slot % self.columns);
+        let column = if row.is_multiple_of(2) { along } else { self.columns - 1 - along };
+        (column as f64 * self.step.0, row as f64 * self.step.1)
     }
 
     fn rows(&self) -> u64 {
@@ -136,23 +139,22 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Labels the outermost wheels of a heat map whose left edge is at `left`.
+    /// Labels the outermost wheels of a heat map .
     pub fn add_axes<'p, S: StateSpace, Ty: EdgeType>(
         &self,
         mut picture: Picture<'p, S, Ty>,
-        left: f64,
-        size: f64,
     ) -> Picture<'p, S, Ty> {
         let turning = || {
             self.levels.iter().enumerate().filter(|(_, level)| level.radix > 1 && !self.is_labelled)
         };
         let across = turning().find(|(_, level)| level.columns > 1);
-        let down = turning().find(|(_, level)| level.rows() > 1).filter(|_| left == 0.0);
+        let down =
+            turning().find(|(_, level)| level.rows() > 1).filter(|(_, level)| !level.is_folded());
         let margin = 1.0 + self.size.0.max(self.size.1) / 60.0;
-        for (wheel, level) in across.into_iter().chain(down).unique_by(|(wheel, _)| *wheel) {
+        for (wheel, level) in across.into_iter().chain(down) {
             let is_strip = level.is_folded() && level.block == (1.0, 1.0);
             let every = match () {
-                () if is_strip => level.columns * level.rows().div_ceil(MAX_AXIS_LABELS),
+                () if is_strip => 2 * level.columns * level.rows().div_ceil(2 * MAX_AXIS_LABELS),
                 () if level.is_folded() => level.radix.div_ceil(150),
                 () => level
                     .radix
@@ -161,15 +163,14 @@ impl<'a> Grid<'a> {
             };
             for slot in (0..level.radix).step_by(every as usize) {
                 let (x, y) = level.offset(slot);
-                let middle =
-                    (left + x + (level.block.0 - 1.0) / 2.0, y + (level.block.1 - 1.0) / 2.0);
+                let middle = (x + (level.block.0 - 1.0) / 2.0, y + (level.block.1 - 1.0) / 2.0);
                 let at = match () {
-                    () if is_strip || level.columns == 1 => (left - 1.0 - 1.2 * margin, middle.1),
+                    () if is_strip || level.columns == 1 => (-1.0 - 1.2 * margin, middle.1),
                     () if level.is_folded() => (middle.0, y - 1.4 - level.block.1 / 24.0),
                     () => (middle.0, -margin),
                 };
                 let position = (slot + level.radix - level.shift) % level.radix;
-                picture = picture.caption(at, self.pattern(wheel, position as u32), size);
+                picture = picture.caption(at, self.pattern(wheel, position as u32), 1.0);
             }
         }
         picture
@@ -186,11 +187,18 @@ impl<'a> Grid<'a> {
 
     /// Says which wheels run which way.
     pub fn explain(&self) -> Option<String> {
-        let list = |runs: fn(&Level) -> bool| {
-            self.levels.iter().positions(runs).map(|wheel| wheel + 1).collect_vec()
+        let list = |way| {
+            self.levels
+                .iter()
+                .positions(|level| (level.columns > 1, level.rows() > 1) == way)
+                .map(|wheel| wheel + 1)
+                .collect_vec()
         };
-        let ways =
-            [("across", list(|level| level.columns > 1)), ("down", list(|level| level.rows() > 1))];
+        let ways = [
+            ("snaking", list((true, true))),
+            ("across", list((true, false))),
+            ("down", list((false, true))),
+        ];
         let is_nested = ways.iter().any(|(_, wheels)| wheels.len() > 1);
         let phrase = |(way, wheels): &(&str, Vec<usize>)| {
             format!(

@@ -55,7 +55,8 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .path(path.as_ref().map_or(&[], |path| &path.states));
     if let Some(grid) = &grid {
         picture = picture.positions(|code| grid.position(code)).route(|_, _| Route::Hidden);
-        picture = grid.explain().into_iter().fold(grid.add_axes(picture, 0.0, 1.0), Picture::note);
+        picture = grid.explain().into_iter().fold(grid.add_axes(picture), Picture::note);
+        picture = picture.note("a blank code is on no shortest solution");
     }
     job.write(|out| picture.write(out))
 }

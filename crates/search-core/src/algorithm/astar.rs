@@ -8,7 +8,7 @@ use crate::hardware::prefetch;
 use crate::meter::Meter;
 use crate::search::Answer;
 use crate::store::open::{Entry, Open};
-use crate::store::{BATCH, Id, Index};
+use crate::store::{BATCH, Id, Index, append};
 use crate::{Cost, Outcome, Path, Reason, Search, StateSpace, Store};
 
 impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
@@ -113,7 +113,7 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
         self.open.clear();
         self.overflowed.clear();
         self.pending.clear();
-        self.pending.reserve(BATCH / 4);
+        self.pending.reserve(16);
         let node = Node { g: Zero::zero(), parent: Id::MAX };
         let seed =
             |start: &S::State| Successor { key: I::key(space, start), state: start.clone(), node };
@@ -156,9 +156,12 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
                 self.relax(space, estimate, meter)?;
             }
             let Some(Entry { g, id, .. }) = self.open.pop() else { return Ok(None) };
-            if let Some(soon) = self.open.peek(8) {
-                prefetch(&self.nodes, soon.id as usize);
-                prefetch(self.index.states(), soon.id as usize);
+            if self.index.is_large()
+                && let Some((soon, later)) = self.open.peek(8).zip(self.open.peek(16))
+            {
+                prefetch(&self.nodes, later.id as usize);
+                prefetch(self.index.states(), later.id as usize);
+                prefetch(self.index.states(), self.nodes[soon.id as usize].parent as usize);
             }
             // An entry is stale once a cheaper way to its state has been found.
             if g == self.cost(id) {
@@ -186,7 +189,7 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
         let Node { g, parent } = nodes[id as usize];
         let (state, came_from) = (&index.states()[id as usize], &index.states()[parent as usize]);
         meter.expand(state, D::SIDE)?;
-        let mut verdict = Ok(());
+        let (mut verdict, is_large) = (Ok(()), index.is_large());
         D::neighbours(
             space,
             state,
@@ -194,11 +197,22 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
             |next, cost| {
                 if let Err(reason) = meter.check_cost(state, cost) {
                     verdict = Err(reason);
-                } else if next != *came_from {
+                } else if !(is_large && next == *came_from) {
                     if let Some(g) = g.checked_sum(cost) {
                         let key = I::key(space, &next);
-                        index.prefetch(key);
-                        pending.push(Successor { key, state: next, node: Node { g, parent: id } });
+                        if is_large {
+                            index.prefetch(key);
+                        } else if index
+                            .get(key, &next)
+                            .is_some_and(|known| nodes[known as usize].g <= g)
+                        {
+                            return;
+                        }
+                        append(pending, || Successor {
+                            key,
+                            state: next,
+                            node: Node { g, parent: id },
+                        });
                     } else {
                         verdict = verdict.and(meter.push(overflowed, next));
                     }
@@ -218,6 +232,11 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
     ) -> Result<(), Reason> {
         self.index.reserve(self.pending.len(), space, meter)?;
         meter.reserve(&mut self.nodes, self.pending.len())?;
+        if self.index.is_large() {
+            self.pending.iter().for_each(|next| {
+                prefetch(&self.nodes, self.index.prefetch_state(next.key) as usize)
+            });
+        }
         for Successor { key, state, node } in self.pending.drain(..) {
             let (id, is_new) = self.index.intern(key, state);
             if is_new {

@@ -1,6 +1,6 @@
 //! Iterative-deepening A*.
 
-use num_traits::Zero;
+use num_traits::{Bounded, Zero};
 
 use crate::cost::saturating_sum;
 use crate::meter::Meter;
@@ -37,6 +37,34 @@ struct Waiting<S: StateSpace> {
     depth: usize,
 }
 
+/// One depth-first pass within a bound on f.
+struct Pass<S: StateSpace> {
+    stack: Vec<Waiting<S>>,
+    bound: S::Cost,
+    /// The least f that passed the bound, if any `was_cut`.
+    next_bound: S::Cost,
+    was_cut: bool,
+    overflowed: bool,
+}
+
+impl<S: StateSpace> Pass<S> {
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        waiting: Waiting<S>,
+        h: S::Cost,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason> {
+        let f = saturating_sum(waiting.g, meter.check_estimate(&waiting.state, h)?);
+        if f <= self.bound {
+            meter.stats.discovered += 1;
+            return meter.push(&mut self.stack, waiting);
+        }
+        (self.next_bound, self.was_cut) = (num_traits::clamp_max(f, self.next_bound), true);
+        Ok(())
+    }
+}
+
 fn idastar<S: StateSpace>(
     space: &S,
     starts: &[S::State],
@@ -44,30 +72,24 @@ fn idastar<S: StateSpace>(
     mut estimate: impl FnMut(&S::State) -> S::Cost,
     meter: &mut Meter<'_, S>,
 ) -> Answer<Path<S>> {
-    let mut branch = Branch::default();
-    let mut stack: Vec<Waiting<S>> = Vec::new();
-    let mut bound = S::Cost::zero();
+    let (mut branch, mut stack, mut bound) = (Branch::default(), Vec::new(), Zero::zero());
     loop {
         meter.raise_bound(bound)?;
-        // The least f that passed the bound, and whether any g overflowed.
-        let (mut next_bound, mut overflowed) = (None, false);
-        let mut offer = |waiting: Waiting<S>, stack: &mut Vec<_>, meter: &mut Meter<'_, S>| {
-            let h = meter.check_estimate(&waiting.state, estimate(&waiting.state))?;
-            let f = saturating_sum(waiting.g, h);
-            if f <= bound {
-                meter.stats.discovered += 1;
-                return meter.push(stack, waiting);
-            }
-            if next_bound.is_none_or(|least| f < least) {
-                next_bound = Some(f);
-            }
-            Ok(())
+        let mut pass = Pass {
+            stack,
+            bound,
+            next_bound: Bounded::max_value(),
+            was_cut: false,
+            overflowed: false,
         };
-
         for start in starts {
-            offer(Waiting { state: start.clone(), g: Zero::zero(), depth: 0 }, &mut stack, meter)?;
+            pass.offer(
+                Waiting { state: start.clone(), g: Zero::zero(), depth: 0 },
+                estimate(start),
+                meter,
+            )?;
         }
-        while let Some(Waiting { state, g, depth }) = stack.pop() {
+        while let Some(Waiting { state, g, depth }) = pass.stack.pop() {
             if !branch.place(state, depth, space, meter)? {
                 continue;
             }
@@ -82,28 +104,24 @@ fn idastar<S: StateSpace>(
                 state,
                 #[inline(always)]
                 |_, next, cost| {
-                    let verdict = meter.check_cost(state, cost).and_then(|()| {
-                        if next == *came_from {
-                            return Ok(());
-                        }
-                        let Some(g) = g.checked_sum(cost) else {
-                            overflowed = true;
-                            return Ok(());
-                        };
-                        offer(Waiting { state: next, g, depth: depth + 1 }, &mut stack, meter)
-                    });
-                    if let Err(reason) = verdict {
+                    if let Err(reason) = meter.check_cost(state, cost) {
                         refusal = Some(reason);
+                    } else if next != *came_from {
+                        let Some(g) = g.checked_sum(cost) else { return pass.overflowed = true };
+                        let h = estimate(&next);
+                        if let Err(reason) =
+                            pass.offer(Waiting { state: next, g, depth: depth + 1 }, h, meter)
+                        {
+                            refusal = Some(reason);
+                        }
                     }
                 },
             );
             refusal.map_or(Ok(()), Err)?;
         }
-
-        match next_bound {
-            Some(next) => bound = next,
-            None if overflowed => return Err(Reason::CostOverflow),
-            None => return Ok(None),
+        if !pass.was_cut {
+            return if pass.overflowed { Err(Reason::CostOverflow) } else { Ok(None) };
         }
+        (stack, bound) = (pass.stack, pass.next_bound);
     }
 }

@@ -1,8 +1,9 @@
 //! The dense store: arrays indexed by rank.
 
+use super::block::ranks_in;
 use super::packed::Packed;
 use super::queue::Queue;
-use super::{Arena, Id, Index, Numbering, locate, zeroed};
+use super::{Arena, BATCH, Id, Index, Numbering, locate, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::space::checked_rank;
@@ -58,9 +59,15 @@ impl<S: Ranked> Index<S> for RankIndex<S> {
         (*slot - 1, is_new)
     }
 
-    #[inline]
-    fn find(&self, space: &S, state: &S::State) -> Option<Id> {
-        self.slots[checked_rank(space, state) as usize].checked_sub(1)
+    #[inline(always)]
+    fn get(&self, rank: u64, _: &S::State) -> Option<Id> {
+        self.slots[rank as usize].checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn prefetch_state(&self, rank: u64) -> Id {
+        // A rank is proof enough, so the state itself is never compared.
+        self.slots[rank as usize].saturating_sub(1)
     }
 
     #[inline(always)]
@@ -99,10 +106,16 @@ impl<S: Ranked> Queue<S> for RankQueue {
     }
 
     #[inline(always)]
-    fn candidate(&self, space: &S, state: S::State) -> u64 {
+    fn candidate(&self, space: &S, state: S::State) -> Option<u64> {
         let rank = checked_rank(space, &state);
         prefetch(&self.seen, locate(rank).0);
-        rank
+        Some(rank)
+    }
+
+    /// Small searches take small batches, so as not to run far past their goal.
+    #[inline(always)]
+    fn batch_len(&self) -> usize {
+        (self.ranks.len() / 4).clamp(1, BATCH)
     }
 
     #[inline(always)]
@@ -113,21 +126,21 @@ impl<S: Ranked> Queue<S> for RankQueue {
         _: &S,
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
-        // Whether a state is new cannot be predicted, so sift the batch without branching.
-        let (seen, candidates) = (&mut *self.seen, &mut batch[..]);
-        let mut kept = 0;
-        for nth in 0..candidates.len() {
-            let candidate = candidates[nth];
-            let (word, bit) = locate(candidate.0);
-            candidates[kept] = candidate;
-            kept += usize::from(seen[word] & bit == 0);
-            seen[word] |= bit;
-        }
-        let first = self.ranks.len();
-        self.ranks.extend_to(first + kept, meter)?;
-        for (position, &(rank, parent)) in (first..).zip(&candidates[..kept]) {
-            self.ranks.set_last(position, rank);
-            adopted(parent);
+        for candidates in batch.chunks(64) {
+            // Whether a state is new cannot be predicted, so sift them without branching.
+            let (seen, mut new) = (&mut *self.seen, 0);
+            for (nth, &(rank, _)) in candidates.iter().enumerate() {
+                let (word, bit) = locate(rank);
+                new |= u64::from(seen[word] & bit == 0) << nth;
+                seen[word] |= bit;
+            }
+            let first = self.ranks.len();
+            self.ranks.extend_to(first + new.count_ones() as usize, meter)?;
+            for (position, nth) in (first..).zip(ranks_in(0, new)) {
+                let (rank, parent) = candidates[nth as usize];
+                self.ranks.set_last(position, rank);
+                adopted(parent);
+            }
         }
         batch.clear();
         Ok(())

@@ -10,15 +10,17 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::queue::Queue;
-use super::{Arena, Id, Index, Numbering, zeroed};
+use super::{Arena, BATCH, Id, Index, Numbering, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
 
+/// Slots that are examined together.
+const BUCKET: usize = 4;
 const MIN_SLOTS: usize = 512;
 /// Up to this many slots the table stays in the cache. There it is kept sparse, as the cost of a
 /// look-up is its mispredicted probes.
-const CACHED_SLOTS: usize = 1 << 18;
+const CACHED_SLOTS: usize = 1 << 19;
 
 pub struct HashIndex<S: StateSpace> {
     arena: Arena<S>,
@@ -42,31 +44,73 @@ impl<S: StateSpace> HashIndex<S> {
         (key >> 32) as u32 & !self.id_mask
     }
 
+    /// The first slot of the bucket where the search for `key` begins.
+    #[inline(always)]
+    fn home(&self, key: u64) -> usize {
+        key as usize & self.mask & !(BUCKET - 1)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, position: usize) -> &[u32; BUCKET] {
+        self.slots[position..].first_chunk().expect("buckets are aligned")
+    }
+
+    /// The ids in a bucket. A tag cancels only if it matches, so any other slot, and an empty
+    /// one, gives a number past the last id.
+    #[inline(always)]
+    fn ids(&self, position: usize, key: u64) -> [Id; BUCKET] {
+        self.bucket(position).map(|slot| (slot ^ self.tag(key)).wrapping_sub(1))
+    }
+
+    /// The likeliest id for `key` in a bucket, found without a branch.
+    #[inline(always)]
+    fn guess(&self, position: usize, key: u64) -> Id {
+        self.ids(position, key).into_iter().fold(Id::MAX, Id::min)
+    }
+
+    /// The first empty slot of a bucket, unless it is full.
+    #[inline(always)]
+    fn vacancy(&self, position: usize) -> Option<usize> {
+        let bucket = self.bucket(position);
+        (bucket[BUCKET - 1] == 0)
+            .then(|| position + bucket.iter().filter(|&&slot| slot != 0).count())
+    }
+
     /// The id of `state`, or else the empty slot where it belongs.
     #[inline(always)]
     fn probe(&self, key: u64, state: &S::State) -> Result<Id, usize> {
-        let tag = self.tag(key);
-        let mut position = key as usize & self.mask;
+        let mut position = self.home(key);
         loop {
-            let slot = self.slots[position];
-            if slot == 0 {
-                return Err(position);
+            let id = self.guess(position, key);
+            if let Some(stored) = self.arena.states.get(id as usize) {
+                if stored == state {
+                    return Ok(id);
+                }
+                if let Some(id) = self.compare_all(position, key, state) {
+                    return Ok(id);
+                }
             }
-            // The tag cancels only if it matches, which leaves a small number.
-            let id = (slot ^ tag).wrapping_sub(1);
-            if self.arena.states.get(id as usize).is_some_and(|stored| stored == state) {
-                return Ok(id);
+            if let Some(vacancy) = self.vacancy(position) {
+                return Err(vacancy);
             }
-            position = (position + 1) & self.mask;
+            position = (position + BUCKET) & self.mask;
         }
+    }
+
+    /// For the rare bucket in which a tag matches but its state does not.
+    #[cold]
+    fn compare_all(&self, position: usize, key: u64, state: &S::State) -> Option<Id> {
+        self.ids(position, key)
+            .into_iter()
+            .find(|&id| self.arena.states.get(id as usize) == Some(state))
     }
 
     /// Replaces the table with an empty one that holds `states`.
     fn resize(&mut self, states: usize, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 4 } else { slots / 8 * 5 };
+        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 8 * 3 } else { slots / 8 * 5 };
         let mut slots = MIN_SLOTS;
         while room(slots) < states {
-            slots *= if slots < CACHED_SLOTS { 8 } else { 2 };
+            slots *= if slots * 8 <= CACHED_SLOTS { 8 } else { 2 };
         }
         if slots > self.slots.len() {
             meter.refund(size_of_val(&*std::mem::take(&mut self.slots)));
@@ -83,7 +127,7 @@ impl<S: StateSpace> HashIndex<S> {
 
     #[cold]
     fn grow(&mut self, states: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        const RUN: usize = 32;
+        const RUN: usize = 128;
         self.resize(states, meter)?;
         let mut keys = [0; RUN];
         for (nth, run) in self.arena.states.chunks(RUN).enumerate() {
@@ -93,10 +137,10 @@ impl<S: StateSpace> HashIndex<S> {
                 Index::prefetch(self, *key);
             }
             for (id, &key) in (nth * RUN..).zip(&keys[..run.len()]) {
-                let mut position = key as usize & self.mask;
-                while self.slots[position] != 0 {
-                    position = (position + 1) & self.mask;
-                }
+                let mut buckets = (self.home(key)..).step_by(BUCKET);
+                let position = buckets
+                    .find_map(|at| self.vacancy(at & self.mask))
+                    .expect("the table is never full");
                 self.slots[position] = self.tag(key) | (id as Id + 1);
             }
         }
@@ -119,7 +163,7 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
 
     #[inline(always)]
     fn prefetch(&self, key: u64) {
-        prefetch(&self.slots, key as usize & self.mask);
+        prefetch(&self.slots, self.home(key));
     }
 
     #[inline]
@@ -142,9 +186,17 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
         }
     }
 
-    #[inline]
-    fn find(&self, space: &S, state: &S::State) -> Option<Id> {
-        self.probe(Self::key(space, state), state).ok()
+    #[inline(always)]
+    fn get(&self, key: u64, state: &S::State) -> Option<Id> {
+        self.probe(key, state).ok()
+    }
+
+    #[inline(always)]
+    fn prefetch_state(&self, key: u64) -> Id {
+        let id = self.guess(self.home(key), key);
+        let id = std::hint::select_unpredictable((id as usize) < self.arena.states.len(), id, 0);
+        prefetch(&self.arena.states, id as usize);
+        id
     }
 
     #[inline(always)]
@@ -167,10 +219,19 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
     }
 
     #[inline(always)]
-    fn candidate(&self, space: &S, state: S::State) -> Self::Candidate {
+    fn candidate(&self, space: &S, state: S::State) -> Option<Self::Candidate> {
         let key = Self::key(space, &state);
-        Index::prefetch(self, key);
-        (key, state)
+        if self.is_large() {
+            Index::prefetch(self, key);
+        } else if self.get(key, &state).is_some() {
+            return None;
+        }
+        Some((key, state))
+    }
+
+    #[inline(always)]
+    fn batch_len(&self) -> usize {
+        if self.is_large() { BATCH } else { 1 }
     }
 
     #[inline(always)]
@@ -182,6 +243,9 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
         self.reserve(batch.len(), space, meter)?;
+        if self.is_large() {
+            batch.iter().for_each(|&((key, _), _)| _ = self.prefetch_state(key));
+        }
         for ((key, state), parent) in batch.drain(..) {
             if self.intern(key, state).1 {
                 adopted(parent);
@@ -203,6 +267,13 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
     #[inline]
     fn has_seen(&self, space: &S, state: &S::State) -> bool {
         self.find(space, state).is_some()
+    }
+
+    #[inline(always)]
+    fn expect(&self, space: &S, state: &S::State) {
+        if self.is_large() {
+            Index::prefetch(self, Self::key(space, state));
+        }
     }
 
     fn forget(&mut self, _: usize) -> usize {

@@ -61,7 +61,7 @@ impl<S: Layered> Parts<S> for Swept {
 pub type Id = u32;
 
 /// Successors are gathered about this many at a time, so that their cache misses overlap.
-pub const BATCH: usize = 64;
+pub const BATCH: usize = 128;
 
 /// Stores each state once and gives it an [`Id`].
 pub trait Index<S: StateSpace>: Default {
@@ -69,12 +69,19 @@ pub trait Index<S: StateSpace>: Default {
     fn reset(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;
     /// The hash or rank of `state`.
     fn key(space: &S, state: &S::State) -> u64;
+    /// Starts to fetch the slot for `key`.
     fn prefetch(&self, key: u64);
+    /// Reads that slot, and starts to fetch the state that it probably names. Returns that id, or 0.
+    fn prefetch_state(&self, key: u64) -> Id;
     /// Makes room for `extra` calls of `intern`.
     fn reserve(&mut self, extra: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;
     /// The id of `state`, and whether it is new.
     fn intern(&mut self, key: u64, state: S::State) -> (Id, bool);
-    fn find(&self, space: &S, state: &S::State) -> Option<Id>;
+    fn get(&self, key: u64, state: &S::State) -> Option<Id>;
+    #[inline]
+    fn find(&self, space: &S, state: &S::State) -> Option<Id> {
+        self.get(Self::key(space, state), state)
+    }
     fn states(&self) -> &[S::State];
     /// Whether look-ups miss the cache, so that batching them pays.
     fn is_large(&self) -> bool;
@@ -103,6 +110,8 @@ pub trait Flood<S: StateSpace>: Default {
     fn layer_len(&self) -> u64;
     fn layer(&self, space: &S, meter: &mut Meter<'_, S>) -> Result<Vec<S::State>, Reason>;
     fn contains(&self, space: &S, state: &S::State) -> bool;
+    /// Says that `contains` is about to be asked for `state`.
+    fn expect(&self, _: &S, _: &S::State) {}
 
     /// The states from `state`, which is in the newest layer, back to a start.
     fn trail(
@@ -212,4 +221,11 @@ fn zeroed<S: StateSpace, T: bytemuck::Pod>(
 #[inline(always)]
 pub(crate) fn locate(bit: u64) -> (usize, u64) {
     ((bit / 64) as usize, 1 << (bit % 64))
+}
+
+/// `Vec::push`, but the item is made once there is room. Otherwise it is built on the stack, in
+/// case growing unwinds, and copying it from there stalls on the stores that have just made it.
+#[inline(always)]
+pub(crate) fn append<T>(items: &mut Vec<T>, item: impl FnOnce() -> T) {
+    items.extend(std::iter::once_with(item));
 }

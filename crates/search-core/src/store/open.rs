@@ -1,12 +1,17 @@
 //! The open list of A*: lowest f first, then highest g.
 //!
-//! It is a radix heap (Ahuja, Mehlhorn, Orlin and Tarjan). An entry waits in the bucket named by
-//! the highest bit in which its f differs from the current one, so there are at most as many
-//! buckets as a cost has bits, however large the costs are.
+//! It is a radix heap (Ahuja, Mehlhorn, Orlin and Tarjan) in base 64. An entry waits in the bucket
+//! named by the highest digit in which its f differs from the current one. So small costs get a
+//! bucket each, and no cost, however large, needs more than a row of buckets for each digit.
 
 use super::Id;
+use super::block::ranks_in;
 use crate::meter::Meter;
 use crate::{Cost, Reason, StateSpace};
+
+const DIGIT_BITS: u32 = 6;
+/// An emptied bucket keeps its memory only up to this many entries.
+const SPARE: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Entry<C> {
@@ -23,22 +28,30 @@ pub struct Open<C> {
     level: Vec<Entry<C>>,
     /// How much of `level` is known to be in order.
     sorted: usize,
-    buckets: Vec<Vec<Entry<C>>>,
+    /// One for each digit of a cost, lowest first.
+    rows: Vec<Row<C>>,
+}
+
+struct Row<C> {
     /// A bit for each bucket that is not empty.
-    occupied: u128,
+    occupied: u64,
+    buckets: [Vec<Entry<C>>; 1 << DIGIT_BITS],
 }
 
 impl<C: Cost> Default for Open<C> {
     fn default() -> Self {
-        Self { floor: C::zero(), level: Vec::new(), sorted: 0, buckets: Vec::new(), occupied: 0 }
+        Self { floor: C::zero(), level: Vec::new(), sorted: 0, rows: Vec::new() }
     }
 }
 
 impl<C: Cost> Open<C> {
     pub fn clear(&mut self) {
         self.level.clear();
-        self.buckets.iter_mut().for_each(Vec::clear);
-        (self.floor, self.sorted, self.occupied) = (C::zero(), 0, 0);
+        for row in &mut self.rows {
+            ranks_in(0, std::mem::take(&mut row.occupied))
+                .for_each(|digit| row.buckets[digit as usize].clear());
+        }
+        (self.floor, self.sorted) = (C::zero(), 0);
     }
 
     #[inline(always)]
@@ -55,12 +68,20 @@ impl<C: Cost> Open<C> {
         if entry.f <= self.floor {
             return meter.push(&mut self.level, entry);
         }
-        let bucket = (entry.f.key() ^ self.floor.key()).ilog2() as usize;
-        if bucket >= self.buckets.len() {
-            self.buckets.resize_with((bucket + 1).max(8), Vec::new);
+        let place = (entry.f.key() ^ self.floor.key()).ilog2() / DIGIT_BITS;
+        if place as usize >= self.rows.len() {
+            self.add_rows(place as usize + 1);
         }
-        self.occupied |= 1 << bucket;
-        meter.push(&mut self.buckets[bucket], entry)
+        let digit = (entry.f.key() >> (place * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
+        let row = &mut self.rows[place as usize];
+        row.occupied |= 1 << digit;
+        meter.push(&mut row.buckets[digit], entry)
+    }
+
+    #[cold]
+    fn add_rows(&mut self, count: usize) {
+        self.rows.reserve_exact(count - self.rows.len());
+        self.rows.resize_with(count, || Row { occupied: 0, buckets: [const { Vec::new() }; _] });
     }
 
     /// The best entry at the floor.
@@ -89,34 +110,47 @@ impl<C: Cost> Open<C> {
     /// Raises the floor from an empty level to the next f. False if no entry is left.
     #[inline]
     pub fn rise<S: StateSpace>(&mut self, meter: &mut Meter<'_, S>) -> Result<bool, Reason> {
-        if self.occupied == 0 {
+        let Some(place) = self.rows.iter().position(|row| row.occupied != 0) else {
             return Ok(false);
-        }
-        let bucket = self.occupied.trailing_zeros() as usize;
-        self.occupied &= self.occupied - 1;
-        let mut entries = std::mem::take(&mut self.buckets[bucket]);
-        let lower = |least: C, entry: &Entry<C>| if entry.f < least { entry.f } else { least };
-        self.floor = entries.iter().fold(C::max_value(), lower);
+        };
+        let row = &mut self.rows[place];
+        let digit = row.occupied.trailing_zeros() as usize;
+        row.occupied &= row.occupied - 1;
+        let mut entries = std::mem::take(&mut row.buckets[digit]);
+        self.floor = entries[0].f;
 
-        // The new level is sifted in place, since it may be most of the list.
-        let mut kept = 0;
-        for nth in 0..entries.len() {
-            let entry = entries[nth];
-            if entry.f == self.floor {
-                entries[kept] = entry;
-                kept += 1;
-            } else {
-                self.push(entry, meter)?;
+        // Only the lowest row's buckets hold a single f.
+        if place > 0 {
+            self.floor =
+                entries.iter().map(|entry| entry.f).fold(self.floor, num_traits::clamp_max);
+            // The new level is sifted in place, since it may be most of the list.
+            let mut kept = 0;
+            for nth in 0..entries.len() {
+                let entry = entries[nth];
+                if entry.f == self.floor {
+                    entries[kept] = entry;
+                    kept += 1;
+                } else {
+                    self.push(entry, meter)?;
+                }
             }
+            entries.truncate(kept);
         }
-        entries.truncate(kept);
-        self.buckets[bucket] = std::mem::replace(&mut self.level, entries);
+        let spent = std::mem::replace(&mut self.level, entries);
+        if spent.capacity() > SPARE {
+            meter.release(spent);
+        } else {
+            self.rows[place].buckets[digit] = spent;
+        }
         self.sorted = 0;
         Ok(true)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry<C>> {
-        self.level.iter().chain(self.buckets.iter().flatten())
+    pub fn entries<'a>(&'a self) -> impl Iterator<Item = &'a Entry<C>> {
+        let waiting = |Row { occupied, buckets }: &'a Row<C>| {
+            ranks_in(0, *occupied).flat_map(|digit| &buckets[digit as usize])
+        };
+        self.level.iter().chain(self.rows.iter().flat_map(waiting))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lineage::Lineage;
-use super::{Advance, BATCH, Flood, Until};
+use super::{Advance, Flood, Until, append};
 use crate::direction::Direction;
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -14,7 +14,10 @@ pub trait Queue<S: StateSpace>: Default {
     type Candidate;
 
     fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;
-    fn candidate(&self, space: &S, state: S::State) -> Self::Candidate;
+    /// `None` for a state that is cheaply known to be seen.
+    fn candidate(&self, space: &S, state: S::State) -> Option<Self::Candidate>;
+    /// How many candidates to gather before admitting them.
+    fn batch_len(&self) -> usize;
     /// Empties `batch`, appending the unseen states and passing their parents to `adopted`.
     fn admit(
         &mut self,
@@ -26,6 +29,8 @@ pub trait Queue<S: StateSpace>: Default {
     fn len(&self) -> usize;
     fn with_state<R>(&self, space: &S, position: usize, read: impl FnOnce(&S::State) -> R) -> R;
     fn has_seen(&self, space: &S, state: &S::State) -> bool;
+    /// Says that `has_seen` is about to be asked for `state`.
+    fn expect(&self, _: &S, _: &S::State) {}
     /// May drop the first `count` positions, whose states stay seen. Returns how many it dropped.
     fn forget(&mut self, count: usize) -> usize;
 }
@@ -56,8 +61,10 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
     ) -> Result<(), Reason> {
         let Self { queue, batch, .. } = self;
         queue.restart(space, meter)?;
-        batch.reserve(2 * BATCH);
-        batch.extend(starts.iter().map(|start| (queue.candidate(space, start.clone()), 0)));
+        batch.reserve(16);
+        batch.extend(
+            starts.iter().filter_map(|start| Some((queue.candidate(space, start.clone())?, 0))),
+        );
         queue.admit(batch, |_| (), space, meter)?;
         self.lineage.clear();
         self.starts = queue.len();
@@ -80,8 +87,7 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
         }
         let mut parent = layer.start;
         while parent < layer.end {
-            // Small searches take small batches, so as not to run far past their goal.
-            let full = (queue.len() / 4).clamp(1, BATCH);
+            let full = queue.batch_len();
             while batch.len() < full && parent < layer.end {
                 queue.with_state(
                     space,
@@ -93,7 +99,11 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
                             space,
                             state,
                             #[inline(always)]
-                            |next, _| batch.push((queue.candidate(space, next), parent)),
+                            |next, _| {
+                                if let Some(candidate) = queue.candidate(space, next) {
+                                    append(batch, || (candidate, parent));
+                                }
+                            },
                         );
                         Ok(())
                     },
@@ -113,6 +123,11 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
             queue.admit(batch, adopted, space, meter)?;
             meter.stats.discovered += (queue.len() - first_new) as u64;
 
+            if let Until::Meets(other) = until {
+                (first_new..queue.len()).for_each(|new| {
+                    queue.with_state(space, new, |state| other.expect(space, state))
+                });
+            }
             if !matches!(until, Until::Dry) {
                 for position in first_new..queue.len() {
                     if queue.with_state(space, position, |state| until.holds(space, state)) {
@@ -140,6 +155,11 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
     #[inline]
     fn contains(&self, space: &S, state: &S::State) -> bool {
         self.queue.has_seen(space, state)
+    }
+
+    #[inline(always)]
+    fn expect(&self, space: &S, state: &S::State) {
+        self.queue.expect(space, state);
     }
 
     fn trail(

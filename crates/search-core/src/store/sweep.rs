@@ -133,7 +133,7 @@ impl SweptFlood {
         let mut count = 0;
         while !rest.next.is_empty() {
             meter.poll()?;
-            let len = rest.next.len().min(SLAB);
+            let len = rest.next.len().min(SLAB * meter.threads);
             let slab;
             (slab, rest) = rest.split_at(len);
             #[cfg(feature = "rayon")]

@@ -9,9 +9,6 @@ use crate::deadends::DeadRanks;
 use crate::dial::{self, Dial};
 use crate::{Code, Turn, Wheels};
 
-/// Wheels whose turns are tested together.
-const GROUP: usize = 8;
-
 /// A view of a [`Lock`](crate::Lock) in which a state is its rank: the code read as a number, so
 /// that `0202` is 202. It can use the dense and swept stores.
 #[derive(Clone, Copy, Debug)]
@@ -54,26 +51,17 @@ impl StateSpace for RankedLock<'_> {
         if self.is_dead(state) {
             return;
         }
-        // Which neighbours are dead cannot be predicted, so test a group of them before branching.
-        let (mut found, mut live, mut first_wheel) = ([0; 2 * GROUP], 0u32, 1);
         for (dial, position) in dial::positions(self.dials, state) {
-            dial.turns(state, position, |(turn, next)| {
-                let slot = 2 * (turn.wheel - first_wheel) as usize + usize::from(turn.step < 0);
-                found[slot % (2 * GROUP)] = next;
-                live |= u32::from(!self.is_dead(next)) << slot;
-            });
-            if (dial.wheel as usize).is_multiple_of(GROUP)
-                || dial.wheel as usize == self.dials.len()
-            {
-                while live != 0 {
-                    let slot = live.trailing_zeros();
-                    live &= live - 1;
-                    let turn =
-                        Turn { wheel: first_wheel + slot / 2, step: 1 - 2 * (slot % 2) as i8 };
-                    emit(turn, found[slot as usize % (2 * GROUP)], 1);
-                }
-                first_wheel = dial.wheel + 1;
-            }
+            dial.turns(
+                state,
+                position,
+                #[inline(always)]
+                |(turn, next)| {
+                    if !self.is_dead(next) {
+                        emit(turn, next, 1);
+                    }
+                },
+            );
         }
     }
 }

@@ -57,9 +57,10 @@ impl Ranked for Pattern {
 /// Builds a heuristic that sums three pattern databases. On a square board it also looks up the
 /// mirror image, which is as far from the goal, and takes the greater sum.
 pub fn heuristic(tiles: &Tiles) -> impl Heuristic<u64, Cost = u8> + use<> {
-    // The tiles in the order of their groups. Compact groups see the most conflicts.
+    // The tiles in the order of their groups. Compact groups see the most conflicts, and groups
+    // unlike their mirror images make the second look-up worth its time.
     let order: Vec<usize> = match (tiles.rows, tiles.columns) {
-        (4, 4) => vec![0, 1, 2, 3, 6, 7, 4, 5, 8, 9, 12, 10, 11, 13, 14, 15],
+        (4, 4) => vec![0, 1, 2, 3, 4, 5, 8, 9, 12, 13, 14, 6, 7, 10, 11, 15],
         _ => (0..tiles.cells()).collect(),
     };
     let side = tiles.columns;

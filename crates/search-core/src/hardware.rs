@@ -68,7 +68,7 @@ pub struct Zeroed<T: Pod> {
 
 impl<T: Pod> Zeroed<T> {
     /// Below this many bytes, clearing recycled memory is cheaper than faulting in new pages.
-    const MAP_FROM: usize = 2 << 20;
+    const MAP_FROM: usize = 4 << 20;
 
     /// `None` if the memory cannot be had.
     pub fn new(len: usize) -> Option<Self> {

@@ -55,17 +55,22 @@ impl<S: StateSpace> HashIndex<S> {
         self.slots[position..].first_chunk().expect("buckets are aligned")
     }
 
-    /// The ids in a bucket. A tag cancels only if it matches, so any other slot, and an empty
-    /// one, gives a number past the last id.
+    /// For each slot of a bucket: the id plus one if its tag matches, else zero.
     #[inline(always)]
-    fn ids(&self, position: usize, key: u64) -> [Id; BUCKET] {
-        self.bucket(position).map(|slot| (slot ^ self.tag(key)).wrapping_sub(1))
+    fn matches(&self, position: usize, key: u64) -> [u32; BUCKET] {
+        let untagged = self.bucket(position).map(|slot| slot ^ self.tag(key));
+        untagged.map(|slot| if slot & !self.id_mask == 0 { slot } else { 0 })
     }
 
-    /// The likeliest id for `key` in a bucket, found without a branch.
+    /// The match in a bucket, found without a branch. Several matches give nonsense, but not zero.
     #[inline(always)]
-    fn guess(&self, position: usize, key: u64) -> Id {
-        self.ids(position, key).into_iter().fold(Id::MAX, Id::min)
+    fn guess(&self, position: usize, key: u64) -> u32 {
+        self.matches(position, key).into_iter().fold(0, |all, slot| all | slot)
+    }
+
+    #[inline(always)]
+    fn holds(&self, slot: u32, state: &S::State) -> bool {
+        self.arena.states.get((slot as usize).wrapping_sub(1)) == Some(state)
     }
 
     /// The first empty slot of a bucket, unless it is full.
@@ -81,10 +86,10 @@ impl<S: StateSpace> HashIndex<S> {
     fn probe(&self, key: u64, state: &S::State) -> Result<Id, usize> {
         let mut position = self.home(key);
         loop {
-            let id = self.guess(position, key);
-            if let Some(stored) = self.arena.states.get(id as usize) {
-                if stored == state {
-                    return Ok(id);
+            let guess = self.guess(position, key);
+            if guess != 0 {
+                if self.holds(guess, state) {
+                    return Ok(guess - 1);
                 }
                 if let Some(id) = self.compare_all(position, key, state) {
                     return Ok(id);
@@ -100,14 +105,15 @@ impl<S: StateSpace> HashIndex<S> {
     /// For the rare bucket in which a tag matches but its state does not.
     #[cold]
     fn compare_all(&self, position: usize, key: u64, state: &S::State) -> Option<Id> {
-        self.ids(position, key)
+        self.matches(position, key)
             .into_iter()
-            .find(|&id| self.arena.states.get(id as usize) == Some(state))
+            .find(|&slot| self.holds(slot, state))
+            .map(|slot| slot - 1)
     }
 
     /// Replaces the table with an empty one that holds `states`.
     fn resize(&mut self, states: usize, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 8 * 3 } else { slots / 8 * 5 };
+        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 2 } else { slots / 8 * 5 };
         let mut slots = MIN_SLOTS;
         while room(slots) < states {
             slots *= if slots * 8 <= CACHED_SLOTS { 8 } else { 2 };
@@ -193,8 +199,7 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
 
     #[inline(always)]
     fn prefetch_state(&self, key: u64) -> Id {
-        let id = self.guess(self.home(key), key);
-        let id = std::hint::select_unpredictable((id as usize) < self.arena.states.len(), id, 0);
+        let id = self.guess(self.home(key), key).saturating_sub(1);
         prefetch(&self.arena.states, id as usize);
         id
     }
@@ -231,7 +236,7 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
 
     #[inline(always)]
     fn batch_len(&self) -> usize {
-        if self.is_large() { BATCH } else { 1 }
+        if self.is_large() { BATCH } else { 4 }
     }
 
     #[inline(always)]

@@ -55,12 +55,13 @@ impl Notation {
     pub fn parse(&self, radices: &[u32], text: &str, emit: impl FnMut(u32)) -> Result<(), Error> {
         let (wheels, length) = (radices.len(), text.chars().count());
         let is_decimal = || !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        // On a lock with symbols, a leading zero shows that the text is meant for more wheels.
+        let is_one_number =
+            || matches!(self, Self::Hyphens) || is_decimal() && !text.starts_with('0');
         // Symbols are never hyphens, and hyphens make a longer text.
         let parsed = if length == wheels && !matches!(self, Self::Hyphens) {
             self.parse_symbols(radices, text, emit)
-        } else if text.contains('-')
-            || wheels == 1 && (is_decimal() || matches!(self, Self::Hyphens))
-        {
+        } else if text.contains('-') || wheels == 1 && is_one_number() {
             parse_numbers(radices, text, emit)
         } else if let Self::Hyphens = self {
             Err(CodeFault::NeedsHyphens { wheels })

@@ -35,6 +35,7 @@ fn codes_are_read_in_either_form(
 #[case(&[10; 4], "", "02022", r#""02022" has 5 position(s), but the lock has 4 wheel(s)"#)]
 #[case(&[10; 4], "", "02a2", "has 'a' at wheel 3, which is past that wheel's radix of 10")]
 #[case(&[10; 2], "", "0\u{1b}", r#""0\u{1b}" has '\u{1b}' at wheel 2, which is not a symbol"#)]
+#[case(&[10], "", "0002", "has 4 position(s), but the lock has 1 wheel(s)")]
 #[case(&[40; 2], "", "12", "must be 2 numbers joined by hyphens")]
 #[case(&[40; 2], "", "1-40", "has 40 at wheel 2, which is past")]
 #[case(&[40; 2], "", "1-99999999999", "has 99999999999 at wheel 2, which is past")]

@@ -99,18 +99,8 @@ fn threads(trial: Trial) -> Sample {
     trial.race(|| reachable(&lock, 2), || reachable(&lock, 1))
 }
 
-/// Corridors three cells wide, each joined to the next by one door near an end.
 fn maze(trial: Trial) -> Sample {
-    const SIDE: u64 = 1000;
-    let mut rng = fastrand::Rng::with_seed(trial.seed);
-    let doors: Vec<_> = (0..SIDE / 4).map(|nth| nth % 2 * 800 + rng.u64(..199)).collect();
-    let is_dead = |row: u64, column: u64| {
-        column == SIDE - 1 || row == SIDE - 1 || row % 4 == 3 && column != doors[row as usize / 4]
-    };
-    let lock = lock_with(
-        &[SIDE as u32; 2],
-        (0..SIDE * SIDE).filter(|rank| is_dead(rank / SIDE, rank % SIDE)),
-    );
+    let lock = corridors(trial.seed);
     assert!(
         Search::new(&lock.ranked().unwrap(), 0).dense().explore().unwrap().layers.len() > 10_000
     );
@@ -180,4 +170,15 @@ fn export(trial: Trial) -> Sample {
     };
     let sample = trial.race(|| tally(&ours), || tally(&theirs));
     Sample { seconds: sample.seconds * 1e8 / bytes.get() as f64, ..sample }
+}
+
+/// Corridors three cells wide, each joined to the next by one door near an end.
+pub fn corridors(seed: u64) -> Lock {
+    const SIDE: u64 = 1000;
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let doors: Vec<_> = (0..SIDE / 4).map(|nth| nth % 2 * 800 + rng.u64(..199)).collect();
+    let is_dead = |row: u64, column: u64| {
+        column == SIDE - 1 || row == SIDE - 1 || row % 4 == 3 && column != doors[row as usize / 4]
+    };
+    lock_with(&[SIDE as u32; 2], (0..SIDE * SIDE).filter(|rank| is_dead(rank / SIDE, rank % SIDE)))
 }

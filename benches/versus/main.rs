@@ -5,6 +5,7 @@
 //! Each measurement is a process of its own, so that neither side inherits the other's heap and
 //! each has its own peak memory. Each round uses the next seed.
 
+mod auto;
 #[path = "../common/mod.rs"]
 mod common;
 mod locks;
@@ -189,7 +190,10 @@ fn verdict(is_met: bool) -> &'static str {
 }
 
 fn main() {
-    let rows = [locks::rows(), small::rows(), others::rows()].into_iter().flatten().collect_vec();
+    let rows = [locks::rows(), small::rows(), others::rows(), auto::rows()]
+        .into_iter()
+        .flatten()
+        .collect_vec();
     let (mut args, mut filters, mut seed, mut rounds) =
         (std::env::args().skip(1), Vec::new(), 0, 3);
     while let Some(arg) = args.next() {

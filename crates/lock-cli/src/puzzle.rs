@@ -124,12 +124,12 @@ impl<'a> Puzzles<'a> {
             }
         };
 
-        if alphabet.as_ref().is_some_and(|field| field.text.contains('#'))
+        if alphabet.as_ref().is_some_and(|field| field.text.contains(['#', '/', '`']))
             && let Some(place) = lists().find_map(Codes::first_comment)
         {
             return Err(Failure::at(
                 place,
-                "# may start a comment or, in this alphabet, a code; quote the codes and drop the comments",
+                "this may be a comment or, in this alphabet, a code; quote the codes and drop the comments",
             ));
         }
         let parse = |field: Option<Field>, name: &str| {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use search_core::Limits;
+use smallvec::{SmallVec, smallvec};
 
 use crate::Wheels;
 
@@ -77,24 +78,42 @@ pub fn flood_store(wheels: &Wheels, bitsets: u64, limits: &Limits) -> StoreKind 
     if wheels.state_count().is_some_and(fits) { StoreKind::Swept } else { StoreKind::Hashed }
 }
 
-/// Attempt number `nth` of `Auto`, for ends that are `distance` turns apart with no deadends.
-/// The last attempt is unlimited.
-pub fn attempt(nth: usize, wheels: &Wheels, distance: u64, limits: &Limits) -> (Method, Allowance) {
-    let count = wheels.radices().len() as u64;
-    // Where bitsets do not fit, only a heuristic has a chance.
-    if flood_store(wheels, 8, limits) == StoreKind::Hashed {
-        return (Method::Perimeter, Allowance::Unlimited);
+/// The engines to try in turn, for ends that are `distance` turns apart with no deadends. The
+/// last is unlimited.
+pub fn attempts(
+    algorithm: Algorithm,
+    wheels: &Wheels,
+    distance: u64,
+    limits: &Limits,
+) -> SmallVec<[(Method, Allowance); 6]> {
+    /// A few milliseconds of A*.
+    const BRIEF: u64 = 20_000;
+    let only = |method| smallvec![(method, Allowance::Unlimited)];
+    match algorithm {
+        Algorithm::Bfs => return only(Method::Bfs),
+        Algorithm::Bidirectional => return only(Method::Bidirectional),
+        Algorithm::AStar => return only(Method::AStar),
+        // Where bitsets do not fit, only a heuristic has a chance.
+        Algorithm::Auto if flood_store(wheels, 8, limits) == StoreKind::Hashed => {
+            return only(Method::Perimeter);
+        }
+        Algorithm::Auto => {}
     }
-    match nth {
-        // Most locks yield to a straight descent.
-        0 => (Method::Perimeter, Allowance::Expansions(distance + 4 * count)),
+    let (count, flood) = (wheels.radices().len() as u64, flood_cost(wheels, distance));
+    let mut attempts = smallvec![
+        // Most locks yield to perimeter search's opening move, a straight descent.
+        (Method::Perimeter, Allowance::Expansions(2 * (distance + count))),
         // A walled-in end or a narrow maze keeps a frontier thin, and then nothing beats this.
-        1 => (Method::Bidirectional, Allowance::Frontier(8 * count)),
+        (Method::Bidirectional, Allowance::Frontier(4 * count + 4)),
         // Rent before buying: heuristics get about as long as a flood is expected to take.
-        2 => (Method::Perimeter, Allowance::Expansions(flood_cost(wheels, distance) / 8)),
-        3 => (Method::AStar, Allowance::Expansions(flood_cost(wheels, distance))),
-        _ => (Method::Bidirectional, Allowance::Unlimited),
+        (Method::AStar, Allowance::Expansions(flood.min(BRIEF))),
+    ];
+    if flood > 2 * BRIEF {
+        attempts.push((Method::Perimeter, Allowance::Expansions(flood / 8)));
+        attempts.push((Method::AStar, Allowance::Expansions(flood / 2)));
     }
+    attempts.push((Method::Bidirectional, Allowance::Unlimited));
+    attempts
 }
 
 /// Roughly how many A* expansions take as long as a bidirectional search with no deadends.
@@ -106,9 +125,10 @@ fn flood_cost(wheels: &Wheels, distance: u64) -> u64 {
         term *= 2.0 * ((count - turned) * (radius - turned)) as f64 / ((turned + 1) as f64).powi(2);
         ball += term;
     }
-    // A listed state takes about a quarter as long as an expansion. A sweep takes a few passes
-    // over the whole lock for each wheel, or more if the layers are many.
-    let swept =
-        wheels.state_count().unwrap_or(u64::MAX) as f64 * distance.clamp(32, 512) as f64 / 16384.0;
+    // Fitted to the `auto` rows of the scoreboard: a listed state takes a quarter as long as an
+    // expansion, and a sweep's time follows the lock's size and its number of layers.
+    let swept = wheels.state_count().unwrap_or(u64::MAX) as f64
+        * (distance * distance / 40).clamp(16, 2048) as f64
+        / 16384.0;
     swept.min(ball / 2.0) as u64
 }

@@ -27,7 +27,8 @@ pub struct Solution {
     /// The answer. Its statistics cover every engine that was tried. If it is stopped, both of
     /// its bounds are in moves.
     pub outcome: Outcome<Lock>,
-    /// The algorithm that ran last. It is `Auto` only if a dead end made searching needless.
+    /// The algorithm that ran last. It is `Auto` only if a dead start or target made searching
+    /// needless.
     pub algorithm: Algorithm,
     /// The store that it used.
     pub store: StoreKind,
@@ -115,14 +116,9 @@ impl<'a> Solver<'a> {
             return Err(Error::TooFar(distance));
         }
 
-        let (mut spent, mut bound, mut nth) = (Stats::default(), distance, 0);
-        loop {
-            let (method, allowance) = match self.algorithm {
-                Algorithm::Auto => engine::attempt(nth, wheels, distance, &self.limits),
-                Algorithm::Bfs => (Method::Bfs, Allowance::Unlimited),
-                Algorithm::Bidirectional => (Method::Bidirectional, Allowance::Unlimited),
-                Algorithm::AStar => (Method::AStar, Allowance::Unlimited),
-            };
+        let (mut spent, mut bound) = (Stats::default(), distance);
+        for (method, allowance) in engine::attempts(self.algorithm, wheels, distance, &self.limits)
+        {
             let store = self.store.unwrap_or_else(|| match method {
                 Method::Bfs => engine::flood_store(wheels, 4, &self.limits),
                 Method::Bidirectional => engine::flood_store(wheels, 8, &self.limits),
@@ -150,7 +146,6 @@ impl<'a> Solver<'a> {
                         Reason::Expansions | Reason::Frontier | Reason::Memory
                     );
                     if may_pass && !matches!(allowance, Allowance::Unlimited) {
-                        nth += 1;
                         continue;
                     }
                 }
@@ -158,6 +153,7 @@ impl<'a> Solver<'a> {
             let store = if method == Method::Perimeter { StoreKind::Hashed } else { store };
             return Ok(Solution { outcome, algorithm: method.algorithm(), store });
         }
+        unreachable!("the last attempt is unlimited")
     }
 
     /// Counts the codes at each distance from `start`, and sorts the farthest. A dead start

@@ -51,18 +51,8 @@ impl Scale {
     }
 }
 
-/// A square of colour that keeps its size when its row is stretched.
-fn swatch_of(colour: Color, size: f64) -> String {
-    let (square, side) = (cell(colour, size, ""), (size + 8.0).ceil());
-    format!(
-        r#"<td align="right"><table border="0" cellspacing="0" fixedsize="true" width="{side}" height="{side}"><tr>{square}</tr></table></td>"#
-    )
-}
-
-/// A table cell in one colour.
-fn cell(fill: Color, width: f64, content: &str) -> String {
-    let fill = fill.hex().into_iter().flatten().map(char::from).collect::<String>();
-    format!(r##"<td bgcolor="#{fill}" width="{width:.0}">{content}</td>"##)
+fn in_html(colour: Color) -> String {
+    std::iter::once('#').chain(colour.hex().into_iter().flatten().map(char::from)).collect()
 }
 
 /// The graph's HTML-like label, which works under every layout engine.
@@ -83,14 +73,11 @@ pub fn heading(
     if !title.trim().is_empty() {
         rows.push(format!(r#"<font point-size="{:.0}">{}</font>"#, 1.5 * size, text(title)));
     }
-    let swatch = |&(colour, name): &(Color, &str)| {
-        format!(r#"{}<td align="left">{}    </td>"#, swatch_of(colour, size), text(name))
+    let key = |&(colour, name): &(Color, &str)| {
+        format!(r#"<font color="{}">■</font> {}"#, in_html(colour), text(name))
     };
     if !keys.is_empty() {
-        rows.push(format!(
-            "{TABLE}<tr>{}</tr></table>",
-            keys.iter().map(swatch).collect::<String>()
-        ));
+        rows.push(keys.iter().map(key).collect::<Vec<_>>().join("     "));
     }
     if let Some(scale) = scale.filter(|scale| scale.greatest > 0) {
         let steps = u64::from(scale.greatest.min(if scale.greatest <= 20 { 20 } else { 10 }));
@@ -98,7 +85,10 @@ pub fn heading(
             let distance = (nth * u64::from(scale.greatest) / steps) as u32;
             let (fill, width) = (scale.colour(distance), 2.0 * size);
             let ink = if fill.is_dark() { "white" } else { "black" };
-            cell(fill, width, &format!(r#"<font color="{ink}">{distance}</font>"#))
+            format!(
+                r#"<td bgcolor="{}" width="{width:.0}"><font color="{ink}">{distance}</font></td>"#,
+                in_html(fill)
+            )
         };
         let cells: String = (0..=steps).map(step).collect();
         rows.push(format!(

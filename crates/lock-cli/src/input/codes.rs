@@ -118,12 +118,11 @@ impl Codes {
             Ok(len) => (len, None),
             Err(doubt) => (0, Some(Err(doubt))),
         };
-        let codes = self.items().skip(heading).enumerate().map(move |(nth, (text, line))| {
+        let codes = self.items().skip(heading).map(move |(text, line)| {
             wheels.parse(text).map_err(|error| {
-                let is_wordy =
-                    self.may_have_heading && nth == 0 && text.contains(char::is_alphabetic);
+                let is_wordy = self.may_have_heading && text.contains(char::is_alphabetic);
                 let hint =
-                    if is_wordy { " (if this line is a title, start it with #)" } else { "" };
+                    if is_wordy { " (if it is a title or a note, put # before it)" } else { "" };
                 Failure::at(self.place(line), format!("the deadend {error}{hint}"))
             })
         });

@@ -63,6 +63,11 @@ fn punctuation(character: char) -> Option<Token> {
     })
 }
 
+/// A Markdown fence is passed over as a comment is.
+fn is_comment(text: &[u8]) -> bool {
+    matches!(text, [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+}
+
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
 }
@@ -283,7 +288,7 @@ impl Lexer {
             let follows_return =
                 std::mem::replace(&mut self.follows_return, character == Some('\r'));
             match character {
-                Some('#') => {
+                Some('#' | '/' | '`') if is_comment(self.ahead()) => {
                     self.comment.get_or_insert(self.cursor_line);
                     self.rest_of_line()?;
                 }

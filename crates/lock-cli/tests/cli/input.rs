@@ -16,6 +16,7 @@ fn utf16(text: &str) -> Vec<u8> {
 #[case::json(PUZZLE)]
 #[case::array(format!("[\n{PUZZLE},\n]"))]
 #[case::bom_and_crlf(format!("\u{feff}\r\n\r\n{PUZZLE}\r\n"))]
+#[case::fenced(format!("```json\n// mine\n{PUZZLE}\n```"))]
 #[case::utf16(utf16(PUZZLE))]
 #[case::loose_json(
     "{Deadends: ['0001', \"7777\",], 'TARGET': 0002, start: null, expected: {\"a\": [1]},}"
@@ -99,7 +100,7 @@ fn deadends_are_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
     "dee\ndeed",
     "line 1: the deadend \"dee\""
 )]
-#[case("--alphabet a# --target aa --deadends-file -", "#a", "line 1: # may start a comment")]
+#[case("--alphabet a# --target aa --deadends-file -", "#a", "line 1: this may be a comment")]
 #[case(
     "--target 0a",
     "",

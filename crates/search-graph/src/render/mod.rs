@@ -1,5 +1,8 @@
 //! Turns a [`Picture`] into DOT statements.
 
+mod edges;
+mod nodes;
+
 use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
@@ -8,10 +11,10 @@ use petgraph::EdgeType;
 use petgraph::graph::NodeIndex;
 use search_core::StateSpace;
 
+use crate::Picture;
 use crate::dot::{Context, Dot, escape};
 use crate::layout::{self, Engine, Point};
-use crate::legend::{self, BLOCKED, GOAL, PATH, PATH_FILL, START, Scale, UNREACHED};
-use crate::{Color, Picture, Route};
+use crate::legend::{self, BLOCKED, GOAL, PATH, START, Scale, UNREACHED};
 
 /// More edges than this only blacken a picture.
 const MAX_VISIBLE_EDGES: usize = 5000;
@@ -247,7 +250,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
             .attributes("color=\"#a9b5c4\",arrowsize=0.6,fontname=Helvetica,fontsize=10");
         if self.engine == Engine::Neato {
             let labels = if picture.edge_label.is_some() { 1.0 } else { 0.0 };
-            let length = if self.is_labelled { width.min(3.0) + 0.25 } else { 0.25 };
+            let length = if self.is_labelled { width.min(3.0) + 0.45 } else { 0.25 };
             dot.attributes(&format!("len={:.2}", length + labels));
         }
         if self.hides_edges {
@@ -259,190 +262,5 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
     /// A long path is drawn as a bare line, so as not to paint over the picture.
     fn is_path_long(&self) -> bool {
         !self.is_labelled && self.steps.len() > 100
-    }
-
-    fn fill(&self, node: NodeIndex, state: &S::State) -> Color {
-        match (self.marks[node.index()], &self.picture.fill) {
-            (Mark::Start | Mark::Goal, _) if (self.picture.is_blocked)(state) => BLOCKED,
-            (Mark::Start, _) => START,
-            (Mark::Goal, _) => GOAL,
-            (Mark::OnPath, _) if self.is_labelled => PATH_FILL,
-            (Mark::OnPath, _) if !self.is_path_long() => PATH,
-            (Mark::Blocked, _) => BLOCKED,
-            (_, Some(fill)) => fill(state),
-            (_, None) => self
-                .scale
-                .zip(self.depths[node.index()])
-                .map_or(UNREACHED, |(scale, depth)| scale.colour(depth)),
-        }
-    }
-
-    fn write_nodes(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
-        let (picture, graph) = (self.picture, self.picture.graph.graph());
-        // Marked dots come last, to lie on top. Elsewhere the order guides Graphviz's layout.
-        let is_late =
-            |node: &NodeIndex| !self.is_labelled && self.marks[node.index()] > Mark::Blocked;
-        let late =
-            graph.node_indices().filter(is_late).sorted_by_key(|node| self.marks[node.index()]);
-        for node in graph.node_indices().filter(|node| !is_late(node)).chain(late) {
-            let (state, mark) = (&graph[node], self.marks[node.index()]);
-            let fill = self.fill(node, state);
-            dot.raw(self.ids.get(node)).colour("fillcolor=", fill);
-            if let Some(&point) = self.points.get(node.index()) {
-                dot.attributes("pos=\"").point(self.in_points(point)).raw("\"");
-            }
-            if self.is_labelled {
-                dot.text("label=", &(picture.label)(state), Context::Label);
-                if fill.is_dark() {
-                    dot.attributes("fontcolor=white");
-                }
-            }
-            let fallback = (!self.is_labelled && picture.id.is_none()).then_some(&picture.label);
-            if let Some(tooltip) = picture.tooltip.as_ref().or(fallback) {
-                dot.text("tooltip=", &tooltip(state), Context::Tooltip);
-            }
-            let ring = if mark == Mark::Start { START } else { GOAL };
-            match (mark, self.is_labelled) {
-                (Mark::Plain, _) | (Mark::Blocked, false) => &mut *dot,
-                (Mark::Blocked, true) => {
-                    dot.attributes("shape=octagon,style=filled").colour("color=", BLOCKED)
-                }
-                (Mark::OnPath, true) => dot.attributes("penwidth=2").colour("color=", PATH),
-                (Mark::OnPath, false) if self.is_path_long() => &mut *dot,
-                (Mark::OnPath, false) => dot.attributes("shape=circle"),
-                (_, true) => dot.attributes("peripheries=2,penwidth=1.5").colour("color=", ring),
-                (_, false) if (picture.is_blocked)(state) => {
-                    dot.attributes("shape=circle,penwidth=3").colour("color=", ring)
-                }
-                (_, false) => {
-                    dot.attributes("shape=circle,width=0.22,height=0.22,penwidth=2.5,color=white")
-                }
-            }
-            .end()?;
-        }
-        self.write_captions(dot)
-    }
-
-    /// The user's captions and, since a dot is easy to miss, the names of a few starts and goals.
-    fn write_captions(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
-        let (picture, graph, size) = (self.picture, self.picture.graph.graph(), self.text_size());
-        let ends = graph
-            .node_indices()
-            .filter(|node| self.marks[node.index()] >= Mark::Goal)
-            .take(MAX_CALLOUTS + 1)
-            .collect_vec();
-        if !self.is_labelled && !self.points.is_empty() && ends.len() <= MAX_CALLOUTS {
-            for (nth, node) in (picture.captions.len()..).zip(ends) {
-                // Opposite sides, in case the two are close.
-                let (role, colour, side) = match self.marks[node.index()] {
-                    Mark::Start => ("start", START, -1.0),
-                    _ => (&picture.names[0][..], GOAL, 1.0),
-                };
-                let (x, y) = self.in_points(self.points[node.index()]);
-                dot.raw(caption_id(nth)).text(
-                    "label=",
-                    &format!("{role} {}", (picture.label)(&graph[node])),
-                    Context::Label,
-                );
-                dot.attributes("shape=box,style=\"filled,rounded\",fillcolor=\"#ffffffe0\",fixedsize=false,margin=0.03,penwidth=1");
-                dot.colour("color=", colour).attributes(&format!("fontsize={size:.0},pos=\""));
-                dot.point((x, y + side * (18.0 + 0.7 * size))).raw("\"").end()?;
-            }
-        }
-        for (nth, (at, text, scale)) in
-            picture.captions.iter().enumerate().filter(|_| !self.points.is_empty())
-        {
-            dot.raw(caption_id(nth)).text("label=", text, Context::Label);
-            let size = (scale * size).max(1.0);
-            dot.attributes(&format!(
-                "shape=plain,style=solid,fixedsize=false,fontsize={size:.0},pos=\""
-            ));
-            dot.point(self.in_points(*at)).raw("\"").end()?;
-        }
-        Ok(())
-    }
-
-    fn write_edges(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
-        let (picture, graph) = (self.picture, self.picture.graph.graph());
-        let operator = if Ty::is_directed() { " -> " } else { " -- " };
-        let mut steps = self.steps.clone();
-        for edge in graph.raw_edges() {
-            let (mut from, mut to) = (edge.source(), edge.target());
-            let mut is_on_path = false;
-            if self.marks[from.index()] >= Mark::OnPath {
-                if !Ty::is_directed() && steps.get(&to) == Some(&from) {
-                    (from, to) = (to, from);
-                }
-                // Of parallel edges, only the first is marked.
-                is_on_path = steps.get(&from) == Some(&to) && steps.remove(&from).is_some();
-            }
-            dot.raw(self.ids.get(from)).raw(operator).raw(self.ids.get(to));
-
-            let route = match &picture.route {
-                Some(route) if !self.points.is_empty() => route(&graph[from], &graph[to]),
-                _ if self.hides_edges => Route::Hidden,
-                _ => Route::Straight,
-            };
-            if route != Route::Hidden || is_on_path {
-                self.write_visible_edge(dot, (from, to), route, is_on_path);
-                if let Some(label) = &picture.edge_label {
-                    dot.text("label=", &label(&edge.weight.action), Context::Label);
-                }
-            } else if !self.hides_edges {
-                dot.attributes("style=invis");
-            }
-            dot.end()?;
-        }
-        Ok(())
-    }
-
-    fn write_visible_edge(
-        &self,
-        dot: &mut Dot<impl Write>,
-        ends: (NodeIndex, NodeIndex),
-        route: Route,
-        is_on_path: bool,
-    ) {
-        if self.hides_edges {
-            dot.attributes("style=solid");
-        }
-        if is_on_path {
-            dot.attributes("penwidth=2.5,dir=forward,weight=8").colour("color=", PATH);
-            if !self.is_labelled {
-                dot.attributes(if self.is_path_long() {
-                    "arrowhead=none"
-                } else {
-                    "arrowsize=0.4"
-                });
-            }
-        } else if self.marks[ends.1.index()] == Mark::Blocked {
-            dot.attributes("style=dashed,arrowhead=tee,color=\"#c9504c\"");
-        }
-        let Some((&from, &to)) =
-            self.points.get(ends.0.index()).zip(self.points.get(ends.1.index()))
-        else {
-            return;
-        };
-        let is_far = (from.0 - to.0).hypot(from.1 - to.1) > 1.5;
-        let route = if route == Route::Hidden && is_far { Route::Arc } else { route };
-        let arrow = (is_on_path && !self.is_path_long() || !is_on_path && Ty::is_directed())
-            .then_some(self.radii.1.min(7.0));
-        let curves =
-            layout::curves(route, self.in_points(from), self.in_points(to), self.radii, arrow);
-        for (nth, curve) in curves.iter().enumerate() {
-            if nth == 0 {
-                dot.attributes("pos=\"")
-            } else {
-                dot.raw(";")
-            };
-            if let Some(tip) = curve.tip {
-                dot.raw("e,").point(tip).raw(" ");
-            }
-            let [first, rest @ ..] = curve.points;
-            rest.into_iter().fold(dot.point(first), |dot, point| dot.raw(" ").point(point));
-        }
-        if !curves.is_empty() {
-            dot.raw("\"");
-        }
     }
 }

@@ -1,0 +1,96 @@
+//! The rows that hold the lock's `auto` choice to the best fixed algorithm.
+
+use fastrand::Rng;
+use lock_puzzle::{Algorithm, Code, Lock};
+
+use crate::common::{lock_with, random_lock};
+use crate::locks::corridors;
+use crate::{Case, Row, Sample, Trial};
+
+pub fn rows() -> Vec<Row> {
+    let case = |name: &str, lock: fn(u64) -> Lock| -> Case {
+        (name.into(), Box::new(move |trial| race(trial, &lock(trial.seed), false)))
+    };
+    let walled = |name: &str, radices: &'static [u32]| -> Case {
+        (name.into(), Box::new(move |trial| race(trial, &lock_with(radices, []), true)))
+    };
+    let row =
+        |kind: &str, cases| Row::worst_of(format!("`auto` against our best, {kind}"), 0.33, cases);
+    vec![
+        row(
+            "open",
+            vec![
+                case("4x10", |_| lock_with(&[10; 4], [])),
+                case("7x10", |_| lock_with(&[10; 7], [])),
+                case("2x1000", |_| lock_with(&[1000; 2], [])),
+            ],
+        ),
+        row(
+            "crowded",
+            vec![
+                case("4x10, 50% dead", |seed| random_lock(&[10; 4], 0.5, seed)),
+                case("7x10, 50% dead", |seed| random_lock(&[10; 7], 0.5, seed)),
+                case("7x10, 80% dead", |seed| random_lock(&[10; 7], 0.8, seed)),
+                case("3x100, 40% dead", |seed| random_lock(&[100; 3], 0.4, seed)),
+                case("2x1000, 20% dead", |seed| random_lock(&[1000; 2], 0.2, seed)),
+            ],
+        ),
+        row(
+            "maze-like",
+            vec![
+                case("corridors", corridors),
+                case("2x1000, 38% dead", |seed| random_lock(&[1000; 2], 0.38, seed)),
+                case("3x100, 66% dead", |seed| random_lock(&[100; 3], 0.66, seed)),
+            ],
+        ),
+        row(
+            "unsolvable",
+            vec![
+                walled("4x10, target walled in", &[10; 4]),
+                walled("7x10, target walled in", &[10; 7]),
+                case("6x10, cut in two", |_| {
+                    lock_with(&[10; 6], (100_000..200_000).chain(900_000..1_000_000))
+                }),
+            ],
+        ),
+    ]
+}
+
+/// Solves for ten random live targets, from a start with room around it.
+fn race(trial: Trial, lock: &Lock, is_walled: bool) -> Sample {
+    let (wheels, ranked, mut rng) =
+        (lock.wheels(), lock.ranked().unwrap(), Rng::with_seed(trial.seed));
+    let codes = std::iter::repeat_with(|| ranked.code(rng.u64(..wheels.state_count().unwrap())));
+    let mut live = codes.filter(|code| !lock.is_dead(code));
+    let is_roomy = |code: &Code| lock.solver().explore(code).unwrap().unwrap().reachable() > 1000;
+    let start = std::iter::once(wheels.zero()).chain(&mut live).find(is_roomy).unwrap();
+    let targets: Vec<_> = live.take(10).collect();
+    let walls = targets.iter().flat_map(|target| wheels.neighbours(target)).map(|(_, code)| code);
+    let walled = Lock::new(wheels, walls).unwrap();
+
+    let time = |algorithm| {
+        let mut solver = if is_walled { &walled } else { lock }.solver().algorithm(algorithm);
+        let mut moves = |to| {
+            solver
+                .solve(&start, to)
+                .unwrap()
+                .outcome
+                .into_result()
+                .unwrap()
+                .map_or(0, |path| path.cost)
+        };
+        Trial { is_ours: true, ..trial }
+            .race(|| targets.iter().map(&mut moves).sum(), || unreachable!())
+    };
+    if trial.is_ours {
+        return time(Algorithm::Auto);
+    }
+    // A* would visit the whole lock for each walled-in target, and so cannot be the best.
+    let fixed = [Algorithm::Bfs, Algorithm::Bidirectional, Algorithm::AStar];
+    fixed[..if is_walled { 2 } else { 3 }]
+        .iter()
+        .copied()
+        .map(time)
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .unwrap()
+}

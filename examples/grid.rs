@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut search = Search::new(&grid, start).dense();
     match search.astar(|&cell| cell == goal, |cell| grid.estimate(cell, &goal)).into_result()? {
         Some(path) => {
-            println!("length {:.5}: {:?}", path.cost as f64 / STRAIGHT as f64, path.states)
+            println!("length {:.5}: {:?}", f64::from(path.cost) / f64::from(STRAIGHT), path.states)
         }
         None => println!("unreachable"),
     }

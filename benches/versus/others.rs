@@ -125,8 +125,8 @@ fn grid(trial: Trial) -> Sample {
             .unwrap()
     };
     let queries: Vec<(Cell, Cell)> = (0..100).map(|_| (cell(), cell())).collect();
-    let total = |solve: &mut dyn FnMut(Cell, Cell) -> Option<u64>| {
-        queries.iter().filter_map(|&(a, b)| solve(a, b)).sum()
+    let total = |solve: &mut dyn FnMut(Cell, Cell) -> Option<u32>| {
+        queries.iter().filter_map(|&(a, b)| solve(a, b)).map(u64::from).sum()
     };
 
     let mut search = Search::new(&grid, (0, 0)).dense();

@@ -8,8 +8,8 @@ use crate::BadInput;
 pub type Cell = (u16, u16);
 
 /// The cost of a straight step. Whole costs tie exactly, and 1393/985 is √2 to six digits.
-pub const STRAIGHT: u64 = 985;
-const DIAGONAL: u64 = 1393;
+pub const STRAIGHT: u32 = 985;
+const DIAGONAL: u32 = 1393;
 const STEPS: [(i16, i16); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -96,10 +96,10 @@ impl Grid {
 impl StateSpace for Grid {
     type State = Cell;
     type Move = (i16, i16);
-    type Cost = u64;
+    type Cost = u32;
 
     #[inline]
-    fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut((i16, i16), Cell, u64)) {
+    fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut((i16, i16), Cell, u32)) {
         let exits = self.exits[self.rank(&(x, y)) as usize].unwrap_or(0);
         for (nth, (dx, dy)) in STEPS.into_iter().enumerate() {
             if exits >> nth & 1 == 1 {
@@ -115,8 +115,8 @@ impl Symmetric for Grid {}
 impl Guided for Grid {
     /// The octile distance.
     #[inline]
-    fn estimate(&self, from: &Cell, to: &Cell) -> u64 {
-        let (across, down) = (u64::from(from.0.abs_diff(to.0)), u64::from(from.1.abs_diff(to.1)));
+    fn estimate(&self, from: &Cell, to: &Cell) -> u32 {
+        let (across, down) = (u32::from(from.0.abs_diff(to.0)), u32::from(from.1.abs_diff(to.1)));
         across.max(down) * STRAIGHT + across.min(down) * (DIAGONAL - STRAIGHT)
     }
 }

@@ -12,7 +12,7 @@ use crate::meter::Meter;
 use crate::space::checked_rank;
 use crate::{Layered, Reason, Side};
 
-/// A sweep beats the list once the layer has one state for this many ranks.
+/// With few moves a state, a sweep beats the list once the layer has one state for this many ranks.
 const RANKS_PER_LISTED_STATE: u64 = 1024;
 /// Blocks swept between two looks at the limits.
 const SLAB: usize = 1 << 13;
@@ -32,6 +32,8 @@ pub struct SweptFlood {
     /// Whether `list` lacks some reached state, so that only a full wipe clears the planes.
     has_forgotten: bool,
     batch: Vec<u64>,
+    /// The most successors that a listed state has had.
+    branching: u64,
 
     layer: Bitmap,
     next: Bitmap,
@@ -52,6 +54,13 @@ impl SweptFlood {
         let (word, bit) = locate(rank);
         let high = self.high.get(word).is_some_and(|high| high & bit != 0);
         u64::from(self.low[word] & bit != 0) | u64::from(high) << 1
+    }
+
+    /// Many moves make a listed state dearer, and keep a layer within few blocks, so they call
+    /// for a sweep sooner.
+    fn is_wide(&self, ranks: u64) -> bool {
+        self.layer_len
+            > ranks / RANKS_PER_LISTED_STATE / (self.branching.min(32).pow(2) / 40).max(1)
     }
 
     fn listed_layer(&self) -> &[u64] {
@@ -99,6 +108,7 @@ impl SweptFlood {
             let state = space.unrank(self.list[position]);
             meter.expand(&state, side)?;
             space.successors(&state, |_, next, _| self.batch.push(checked_rank(space, &next)));
+            self.branching = self.branching.max(self.batch.len() as u64);
             let first_new = self.list.len();
             self.admit(label, meter)?;
             let mut new = self.list[first_new..].iter().copied();
@@ -182,7 +192,8 @@ impl SweptFlood {
         #[cfg(feature = "rayon")]
         if meter.threads == 1 || blocks < 4 * Region::BLOCKS_PER_TASK {
             self.pool = None;
-        } else if self.pool.is_none() {
+        } else if self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() != meter.threads)
+        {
             // If threads cannot be had, one gives the same answer.
             self.pool = rayon::ThreadPoolBuilder::new().num_threads(meter.threads).build().ok();
         }
@@ -222,6 +233,7 @@ impl<S: Layered> Flood<S> for SweptFlood {
             self.high = zeroed(words, meter)?;
         }
         (self.paths, self.depth, self.is_listed, self.has_forgotten) = (paths, 0, true, false);
+        self.branching = 0;
         self.list.clear();
         self.batch.reserve(BATCH);
         self.batch.extend(starts.iter().map(|start| checked_rank(space, start)));
@@ -240,7 +252,7 @@ impl<S: Layered> Flood<S> for SweptFlood {
         // A start may be blocked, which only `successors` knows how to treat. And only the list
         // can stop in the middle of a layer.
         let should_sweep = self.depth > 0
-            && self.layer_len > space.rank_count() / RANKS_PER_LISTED_STATE
+            && self.is_wide(space.rank_count())
             && self.layer_len <= meter.expansions_left();
         let (count, hit) = if should_sweep {
             self.sweep(space, D::SIDE, until, meter)?

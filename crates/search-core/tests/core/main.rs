@@ -2,6 +2,7 @@
 
 mod checker;
 mod heuristics;
+mod kernels;
 mod limits;
 mod models;
 mod random_graphs;

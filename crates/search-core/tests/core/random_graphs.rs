@@ -311,3 +311,23 @@ fn an_overflowing_float_path_is_not_called_unreachable() {
         Reason::CostOverflow
     );
 }
+
+/// Levels this large are found by scanning, while free moves add to them behind the scan.
+#[test]
+fn large_tables_with_free_moves_agree_with_bellman_ford() {
+    for mut rng in seeds(2) {
+        let edge =
+            |_| (rng.usize(..900), rng.usize(..900), [0u32, 1, 1, 1, 1, 1, 2, 400][rng.usize(..8)]);
+        let graph = Graph::new(900, &(0..4000).map(edge).collect::<Vec<_>>());
+        let (truth, search) =
+            (graph.reference(&[0, 1], real), || Search::from_many(&graph, [0, 1]));
+        let (hashed, dense) =
+            (search().distances().unwrap(), search().dense().distances().unwrap());
+        for (node, cost) in truth.iter().enumerate() {
+            let cost = cost.is_finite().then_some(*cost as u32);
+            assert_eq!([hashed.distance(&node), dense.distance(&node)], [cost; 2]);
+        }
+        let reached = truth.iter().filter(|cost| cost.is_finite()).count() as u64;
+        assert_eq!([hashed.stats().expanded, dense.stats().expanded], [reached; 2]);
+    }
+}

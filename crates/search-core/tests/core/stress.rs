@@ -125,3 +125,33 @@ fn unsteady_successors_are_a_clear_panic() {
     let calls = std::cell::Cell::new(0);
     let _ = from_fn(0, |_| [calls.replace(calls.get() + 1) + 1]).bfs(|&n| n == 3);
 }
+
+thread_local!(static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+
+#[derive(Clone, Eq)]
+struct Counted(u32);
+
+impl Hash for Counted {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+impl PartialEq for Counted {
+    fn eq(&self, other: &Self) -> bool {
+        COMPARISONS.set(COMPARISONS.get() + 1);
+        self.0 == other.0
+    }
+}
+
+#[test]
+fn the_hashed_store_is_compact_and_rarely_compares_different_states() {
+    const STATES: u32 = 600_000;
+    let children = |state: &Counted| {
+        [1, 2].map(|nth| 2 * state.0 + nth).into_iter().filter(|&n| n < STATES).map(Counted)
+    };
+    let found = from_fn(Counted(0), children).explore().unwrap();
+    assert_eq!(found.reachable(), STATES.into());
+    assert!(COMPARISONS.get() < u64::from(STATES / 100), "{}", COMPARISONS.get());
+    assert!(found.stats.peak_memory < 17 * STATES as usize, "{:?}", found.stats);
+}

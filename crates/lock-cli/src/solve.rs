@@ -49,8 +49,10 @@ pub struct Answer {
     solutions: Option<BigUint>,
 }
 
-pub fn at_least(progress: &Progress) -> Proved {
-    Proved::AtLeast(progress.lower_bound as u64)
+/// What progress toward `target` proves. The wheel distance is a bound from the outset.
+pub fn at_least(puzzle: &Puzzle, target: &Code) -> impl Fn(&Progress) -> Proved + use<> {
+    let distance = puzzle.lock.wheels().distance(&puzzle.start, target);
+    move |progress| Proved::AtLeast(distance.max(progress.lower_bound as u64))
 }
 
 pub fn shortest(
@@ -59,7 +61,8 @@ pub fn shortest(
     supervisor: &Supervisor,
 ) -> Result<Answer, Failure> {
     let (Puzzle { lock, start, .. }, target) = (puzzle, puzzle.target()?);
-    let solution = supervisor.solver(lock, at_least).algorithm(algorithm).solve(start, target);
+    let solution =
+        supervisor.solver(lock, at_least(puzzle, target)).algorithm(algorithm).solve(start, target);
     let Solution { outcome, algorithm, .. } =
         solution.map_err(|error| Failure::from_lock(&puzzle.place, error))?;
     let (wheels, expanded) = (lock.wheels().clone(), outcome.stats().expanded);

@@ -130,7 +130,12 @@ impl Supervisor {
     }
 
     /// A solver within the limits. `proved` says what a report of progress establishes.
-    pub fn solver<'a>(&'a self, lock: &'a Lock, proved: fn(&Progress) -> Proved) -> Solver<'a> {
+    pub fn solver<'a>(
+        &'a self,
+        lock: &'a Lock,
+        proved: impl Fn(&Progress) -> Proved + 'a,
+    ) -> Solver<'a> {
+        self.watch().task.iter_mut().for_each(|task| task.proved = proved(&Progress::default()));
         let solver = lock.solver().limits(self.limits()).threads(self.threads);
         solver.on_progress(move |progress| self.note(progress, proved(progress)))
     }

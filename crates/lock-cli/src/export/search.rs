@@ -120,11 +120,12 @@ fn trace(
     lock: RankedLock<'_>,
     algorithm: Algorithm,
 ) -> Result<(Vec<Color>, u64), Failure> {
+    let target = job.puzzle.target()?;
     let mut colours = vec![UNTOUCHED; lock.rank_count() as usize];
     // A sweep would finish its last layer, and so show more than the textbook algorithm does.
     let solver = job
         .supervisor
-        .solver(&job.puzzle.lock, at_least)
+        .solver(&job.puzzle.lock, at_least(job.puzzle, target))
         .algorithm(algorithm)
         .store(StoreKind::Hashed);
     let paint = |code: &_, side| {
@@ -136,7 +137,7 @@ fn trace(
             }
         });
     };
-    let solution = solver.observe(paint).solve(&job.puzzle.start, job.puzzle.target()?);
+    let solution = solver.observe(paint).solve(&job.puzzle.start, target);
     match solution.map_err(|error| Failure::from_lock(&job.puzzle.place, error))?.outcome {
         Outcome::Stopped(stop) => {
             Err(Failure::Stopped(stop.reason, Proved::AtLeast(stop.min_moves)))

@@ -190,6 +190,10 @@ fn read_list(
     let opened = lexer.place();
     loop {
         match lexer.next()? {
+            // On a letter lock these would pass for codes.
+            Token::Word if ["null", "true", "false", "None"].contains(&&lexer.text[..]) => {
+                return Err(lexer.expected(wanted));
+            }
             Token::Quoted | Token::Word => item(lexer)?,
             Token::Comma => {}
             Token::Close(']') => return Ok(()),

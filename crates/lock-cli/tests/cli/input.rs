@@ -79,6 +79,11 @@ fn deadends_are_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 #[case("-", &format!("{{\"id\":{}", "[".repeat(100_000)), "nested past the limit of 64")]
 #[case("-", &"1".repeat(2 << 20), "past the limit of 1 MiB")]
 #[case("-", "{\0\"\0", "a NUL byte")]
+#[case(
+    "- --radix 36",
+    r#"{"target":"0202","deadends":[null]}"#,
+    "expected a code, but found \"null\""
+)]
 #[case("no-such-file", "", "no-such-file: ")]
 #[case("--target 0202 --deadends-file -", "", "the file is empty")]
 #[case(

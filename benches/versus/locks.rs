@@ -12,8 +12,10 @@ use crate::common::{classic, lock_with, moves, neighbours, random_lock};
 use crate::{Memory, Row, Sample, Trial};
 
 pub fn rows() -> Vec<Row> {
-    let sweep =
-        |name: &str, run: fn(Trial) -> Sample| Row::new(format!("Explore {name}"), 60.0, run);
+    let sweep = |name: &str, run: fn(Trial) -> Sample| Row {
+        rounds: 1,
+        ..Row::new(format!("Explore {name}"), 60.0, run)
+    };
     vec![
         Row::new("Classic lock, 1,000 targets: `auto` against A*", 2.0, |trial| {
             targets(trial, Algorithm::Auto, |lock, to| {
@@ -41,6 +43,7 @@ pub fn rows() -> Vec<Row> {
         }),
         Row {
             speedup: 200.0,
+            rounds: u64::MAX,
             ..sweep("7x10, 20% deadends", |trial| crowded::<14>(trial, &[10; 7]))
         },
         sweep("23x2", |trial| crowded::<23>(trial, &[2; 23])),

@@ -33,7 +33,8 @@ impl<S: Guided, K: Store<S>> Search<'_, S, K> {
     ///
     /// # Complexity
     /// Linear in the path where a straight descent gets through. At worst, a constant factor
-    /// more than the best of A* and Dijkstra's algorithm from either end.
+    /// more than the best of A* and Dijkstra's algorithm from either end. With walls at both ends,
+    /// time follows the product of their numbers of gaps.
     pub fn perimeter(&mut self, target: S::State) -> Outcome<S> {
         let (space, starts, mut meter) = self.begin();
         let answer = perimeter(space, starts, &[target], &mut meter);
@@ -196,6 +197,9 @@ impl<S: Guided> Region<S> {
         if self.rings[..nth].contains(ring) {
             return Ok(Verdict::Undecided);
         }
+        // Toward the end itself this is plain A*, the only hope when a wall is far from both ends.
+        let patience = budget.isqrt();
+        let budget = if *ring == self.rings[1] { 4 * budget } else { budget };
         let work = Cell::new(0);
         // The state through which the region looks cheapest from `state`, and that cost.
         let gate = |state: &S::State, meter: &mut Meter<'_, S>| {
@@ -231,7 +235,7 @@ impl<S: Guided> Region<S> {
             // Descents that fail are rationed, so that they never outweigh the search.
             let (entry, crossing) = if let Some(entry) = self.settled(space, state) {
                 (entry, Some(Path::at(state.clone())))
-            } else if descents <= budget / 2 + work.get()
+            } else if descents <= budget / 8 + work.get() / 4
                 && let (Some(entry), _) = gate(state, meter)?
             {
                 let (mut from, mut to) = (state, self.tree.state(entry));
@@ -239,7 +243,7 @@ impl<S: Guided> Region<S> {
                     (from, to) = (to, from);
                 }
                 let before = meter.stats.expanded;
-                let crossing = descend(space, from, to, budget.isqrt(), meter)?;
+                let crossing = descend(space, from, to, patience, meter)?;
                 descents += meter.stats.expanded - before;
                 (entry, crossing)
             } else {

@@ -17,7 +17,7 @@ use crate::meter::Meter;
 use crate::search::Answer;
 use crate::store::Id;
 use crate::store::hashed::HashIndex;
-use crate::{Guided, Outcome, Path, Reason, Search, Side, Store};
+use crate::{Cost, Guided, Outcome, Path, Reason, Search, Side, Store};
 
 /// The first round's budget, in states generated and estimates made.
 const FIRST_BUDGET: u64 = 32;
@@ -249,7 +249,14 @@ impl<S: Guided> Region<S> {
             } else {
                 (0, None)
             };
-            if let Some(crossing) = crossing {
+            // An f that saturated ties with the greatest cost, but is no path's cost.
+            let fits = |crossing: &Path<S>| {
+                [crossing.cost, self.tree.cost(entry)]
+                    .into_iter()
+                    .try_fold(tree.cost(id), Cost::checked_sum)
+                    .is_some()
+            };
+            if let Some(crossing) = crossing.filter(fits) {
                 let (head, tail) = match D::SIDE {
                     Side::Forward => ((&*tree, id), (&self.tree, entry)),
                     Side::Backward => ((&self.tree, entry), (&*tree, id)),

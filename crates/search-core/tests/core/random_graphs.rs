@@ -331,3 +331,23 @@ fn large_tables_with_free_moves_agree_with_bellman_ford() {
         assert_eq!([hashed.stats().expanded, dense.stats().expanded], [reached; 2]);
     }
 }
+
+/// The overflowing way into the target's region ties with the one that costs exactly 255.
+#[rstest]
+fn an_optimum_at_the_greatest_cost_is_not_lost_among_overflows(#[values(0, 1)] first: usize) {
+    // Cheap dead ends around both ends keep either region from reaching the other first.
+    let mut edges = vec![
+        (0, 2 + first, 200u8),
+        (0, 3 - first, 200),
+        (2, 4, 55),
+        (3, 5, 55),
+        (4, 1, 0),
+        (5, 1, 1),
+    ];
+    edges.extend(
+        (6..46).flat_map(|node| {
+            [(0, node, 1), (node + 40, 1, 2), (node + 80, 1, 3), (0, node + 120, 2)]
+        }),
+    );
+    assert_eq!(Search::new(&Graph::new(166, &edges), 0).perimeter(1).unwrap().cost, 255);
+}

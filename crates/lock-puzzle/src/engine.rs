@@ -85,7 +85,7 @@ pub fn attempts(
     wheels: &Wheels,
     distance: u64,
     limits: &Limits,
-) -> SmallVec<[(Method, Allowance); 6]> {
+) -> SmallVec<[(Method, Allowance); 8]> {
     /// A few milliseconds of A*.
     const BRIEF: u64 = 20_000;
     let only = |method| smallvec![(method, Allowance::Unlimited)];
@@ -100,14 +100,17 @@ pub fn attempts(
         Algorithm::Auto => {}
     }
     let (count, flood) = (wheels.radices().len() as u64, flood_cost(wheels, distance));
-    let mut attempts = smallvec![
-        // Most locks yield to perimeter search's opening move, a straight descent.
-        (Method::Perimeter, Allowance::Expansions(2 * (distance + count))),
-        // A walled-in end or a narrow maze keeps a frontier thin, and then nothing beats this.
-        (Method::Bidirectional, Allowance::Frontier(4 * count + 4)),
-        // Rent before buying: heuristics get about as long as a flood is expected to take.
-        (Method::AStar, Allowance::Expansions(flood.min(BRIEF))),
-    ];
+    // Most locks yield to perimeter search's opening move, a straight descent.
+    let mut attempts =
+        smallvec![(Method::Perimeter, Allowance::Expansions(2 * (distance + count)))];
+    // A few detours take less time than clearing large bitsets does.
+    if flood > 64 * distance {
+        attempts.push((Method::AStar, Allowance::Expansions(8 * distance)));
+    }
+    // A walled-in end or a narrow maze keeps a frontier thin, and then nothing beats this.
+    attempts.push((Method::Bidirectional, Allowance::Frontier(4 * count + 4)));
+    // Rent before buying: heuristics get about as long as a flood is expected to take.
+    attempts.push((Method::AStar, Allowance::Expansions(flood.min(BRIEF))));
     if flood > 2 * BRIEF {
         attempts.push((Method::Perimeter, Allowance::Expansions(flood / 8)));
         attempts.push((Method::AStar, Allowance::Expansions(flood / 2)));
@@ -128,7 +131,7 @@ fn flood_cost(wheels: &Wheels, distance: u64) -> u64 {
     // Fitted to the `auto` rows of the scoreboard: a listed state takes a quarter as long as an
     // expansion, and a sweep's time follows the lock's size and its number of layers.
     let swept = wheels.state_count().unwrap_or(u64::MAX) as f64
-        * (distance * distance / 40).clamp(16, 2048) as f64
+        * (distance * distance / 40).clamp(8, 2048) as f64
         / 16384.0;
     swept.min(ball / 2.0) as u64
 }

@@ -42,7 +42,8 @@ impl Grid {
 
     /// Reads a `.map` file. `.` and `G` are open.
     pub fn parse(text: &str) -> Result<Self, BadInput> {
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
         let mut lines = lines.filter(|(_, line)| !line.is_empty());
         let header: Vec<_> =
             lines.by_ref().take_while(|(_, line)| !line.eq_ignore_ascii_case("map")).collect();

@@ -95,7 +95,7 @@ const MAP: &str = "type octile\nheight 3\nwidth 3\nmap\n...\n.@.\n..G\n";
 
 #[test]
 fn a_grid_path_cuts_no_corner() {
-    let grid = Grid::parse(&format!("\u{feff}{}", MAP.replace('\n', "\r\n\r\n"))).unwrap();
+    let grid = Grid::parse(&format!("\u{feff}{}", MAP.replace('\n', "\r\n\r"))).unwrap();
     let (is_goal, estimate) = (|&cell: &_| cell == (2, 2), |cell: &_| grid.estimate(cell, &(2, 2)));
     assert_eq!(
         Search::new(&grid, (0, 0)).dense().astar(is_goal, estimate).unwrap().cost,

@@ -202,7 +202,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
     }
 
     fn write_header(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
-        let picture = self.picture;
+        let (picture, graph) = (self.picture, self.picture.graph.graph());
         let has = |mark| self.marks.contains(&mark);
         let is_unreached =
             |(mark, depth): (&Mark, &Option<u32>)| *mark == Mark::Plain && depth.is_none();
@@ -226,6 +226,8 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         dot.raw(if Ty::is_directed() { "digraph {" } else { "graph {" }).end()?;
         dot.raw("graph").attributes(match self.engine {
             Engine::Dot => "layout=dot,rankdir=LR,nodesep=0.2,ranksep=0.55",
+            // Removing overlaps distorts the shape, and a sparse graph has few.
+            Engine::Neato if 2 * graph.edge_count() <= 3 * graph.node_count() => "layout=neato",
             Engine::Neato => "layout=neato,overlap=false",
             Engine::Pinned => "layout=nop2",
         });
@@ -247,10 +249,10 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         });
         dot.end()?;
         dot.raw("edge")
-            .attributes("color=\"#a9b5c4\",arrowsize=0.6,fontname=Helvetica,fontsize=10");
+            .attributes("color=\"#98a6b8\",arrowsize=0.6,fontname=Helvetica,fontsize=10");
         if self.engine == Engine::Neato {
             let labels = if picture.edge_label.is_some() { 1.0 } else { 0.0 };
-            let length = if self.is_labelled { width.min(3.0) + 0.45 } else { 0.25 };
+            let length = if self.is_labelled { width.min(3.0) + 0.2 } else { 0.25 };
             dot.attributes(&format!("len={:.2}", length + labels));
         }
         if self.hides_edges {

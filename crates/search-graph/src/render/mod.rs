@@ -220,14 +220,15 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         let keys = own_keys
             .chain(picture.keys.iter().map(|(colour, name)| (*colour, &name[..])))
             .collect_vec();
+        let edges_per_node = graph.edge_count() as f64 / graph.node_count() as f64;
         let size = self.text_size();
         let heading = legend::heading(&picture.title, &keys, self.scale, &picture.notes, size);
 
         dot.raw(if Ty::is_directed() { "digraph {" } else { "graph {" }).end()?;
         dot.raw("graph").attributes(match self.engine {
             Engine::Dot => "layout=dot,rankdir=LR,nodesep=0.2,ranksep=0.55",
-            // Removing overlaps distorts the shape, and a sparse graph has few.
-            Engine::Neato if 2 * graph.edge_count() <= 3 * graph.node_count() => "layout=neato",
+            // Removing overlaps distorts the shape. Only bushy trees and dense graphs need it.
+            Engine::Neato if (1.3..=1.5).contains(&edges_per_node) => "layout=neato",
             Engine::Neato => "layout=neato,overlap=false",
             Engine::Pinned => "layout=nop2",
         });

@@ -3,20 +3,27 @@
 use crate::direction::{Backward, Forward};
 use crate::search::Scratch;
 use crate::store::{Advance, Flood, Plain};
-use crate::{Outcome, Path, Reversible, Search, Store};
+use crate::{Outcome, Path, Reversible, Search, StateSpace, Store};
 
-impl<S: Reversible, K: Store<S>> Search<'_, S, K> {
+// The bound is on each method, since only there does a missing one get its helpful message.
+impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
     /// Finds a path of the fewest moves to `target`, by searching from both ends. Costs do not
     /// steer it. A walled-in end is proved unreachable at once, even in an endless space.
     ///
     /// # Complexity
     /// Time and memory are linear in the states within about half the path of either end.
-    pub fn bidirectional_bfs(&mut self, target: S::State) -> Outcome<S> {
+    pub fn bidirectional_bfs(&mut self, target: S::State) -> Outcome<S>
+    where
+        S: Reversible,
+    {
         self.bidirectional_bfs_to_any(&[target])
     }
 
     /// [`bidirectional_bfs`](Self::bidirectional_bfs) to the nearest of `targets`.
-    pub fn bidirectional_bfs_to_any(&mut self, targets: &[S::State]) -> Outcome<S> {
+    pub fn bidirectional_bfs_to_any(&mut self, targets: &[S::State]) -> Outcome<S>
+    where
+        S: Reversible,
+    {
         self.run(|space, starts, Scratch { forward, backward, .. }, meter| {
             forward.reset(space, starts, true, meter)?;
             if let Some(target) = targets.iter().find(|target| forward.contains(space, target)) {

@@ -17,7 +17,7 @@ use crate::meter::Meter;
 use crate::search::Answer;
 use crate::store::Id;
 use crate::store::hashed::HashIndex;
-use crate::{Cost, Guided, Outcome, Path, Reason, Search, Side, Store};
+use crate::{Cost, Guided, Outcome, Path, Reason, Search, Side, StateSpace, Store};
 
 /// The first round's budget, in states generated and estimates made.
 const FIRST_BUDGET: u64 = 32;
@@ -26,7 +26,7 @@ const FIRST_PATIENCE: u64 = 32;
 
 type Tree<S> = BestFirst<S, HashIndex<S>>;
 
-impl<S: Guided, K: Store<S>> Search<'_, S, K> {
+impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
     /// Finds a cheapest path to `target` in a space too large to search blindly, even when walls
     /// near either end mislead the estimate. A walled-in end is proved unreachable. It always
     /// hashes its states.
@@ -35,7 +35,10 @@ impl<S: Guided, K: Store<S>> Search<'_, S, K> {
     /// Linear in the path where a straight descent gets through. At worst, a constant factor
     /// more than the best of A* and Dijkstra's algorithm from either end. With walls at both ends,
     /// time follows the product of their numbers of gaps.
-    pub fn perimeter(&mut self, target: S::State) -> Outcome<S> {
+    pub fn perimeter(&mut self, target: S::State) -> Outcome<S>
+    where
+        S: Guided,
+    {
         let (space, starts, mut meter) = self.begin();
         let answer = perimeter(space, starts, &[target], &mut meter);
         meter.finish(answer)

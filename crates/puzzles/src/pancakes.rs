@@ -2,7 +2,8 @@
 
 use search_core::{Ranked, StateSpace, Symmetric, permutation};
 
-use crate::{BadInput, pack, parse_nibbles, unpack};
+use crate::BadInput;
+use crate::nibbles::{self, unpack};
 
 /// Stacks of up to 16 pancakes. A state holds a size in each nibble, the top one lowest; a move
 /// is the number of pancakes flipped.
@@ -24,7 +25,7 @@ impl Pancakes {
 
     /// Reads a stack of the sizes 1 to n, from the top down.
     pub fn parse(text: &str) -> Result<(Self, u64), BadInput> {
-        parse_nibbles(text, 1).map(|(stack, count)| (Self::new(count), stack))
+        nibbles::parse(text, 1).map(|(stack, count)| (Self::new(count), stack))
     }
 
     /// The stack with the smallest on top.
@@ -66,12 +67,10 @@ impl Ranked for Pancakes {
     }
 
     fn rank(&self, &stack: &u64) -> u64 {
-        permutation::rank(self.count, &unpack(stack)[..self.count])
+        nibbles::rank(self.count, stack)
     }
 
     fn unrank(&self, rank: u64) -> u64 {
-        let mut sizes = [0; 16];
-        permutation::unrank(self.count, rank, &mut sizes[..self.count]);
-        pack(&sizes)
+        nibbles::unrank(self.count, rank)
     }
 }

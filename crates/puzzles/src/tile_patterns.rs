@@ -2,8 +2,8 @@
 
 use search_core::{Heuristic, PatternDatabase, Ranked, StateSpace, Symmetric};
 
+use crate::nibbles::unpack;
 use crate::tiles::{Tiles, blank};
-use crate::unpack;
 
 /// Tiles to a pattern. With the blank, a table is 16^6 bytes.
 const GROUP: usize = 5;

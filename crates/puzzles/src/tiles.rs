@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use search_core::{Ranked, StateSpace, Symmetric, permutation};
 
-use crate::{BadInput, pack, parse_nibbles, unpack};
+use crate::BadInput;
+use crate::nibbles::{self, unpack};
 
 /// A board holds each cell's tile in a nibble, the top left lowest, with 0 for the blank. The
 /// goal has tile `n` in cell `n`. A move is the tile that slides.
@@ -54,7 +55,7 @@ impl Tiles {
 
     /// Reads a board row by row, with 0 for the blank.
     pub fn parse(&self, text: &str) -> Result<u64, BadInput> {
-        match parse_nibbles(text, 0)? {
+        match nibbles::parse(text, 0)? {
             (board, cells) if cells == self.cells() => Ok(board),
             (_, cells) => {
                 Err(BadInput(format!("the board has {} cells, not {cells}", self.cells())))
@@ -128,12 +129,10 @@ impl Ranked for Tiles {
     }
 
     fn rank(&self, &board: &u64) -> u64 {
-        permutation::rank(self.cells(), &unpack(board)[..self.cells()])
+        nibbles::rank(self.cells(), board)
     }
 
     fn unrank(&self, rank: u64) -> u64 {
-        let mut tiles = [0; 16];
-        permutation::unrank(self.cells(), rank, &mut tiles[..self.cells()]);
-        pack(&tiles)
+        nibbles::unrank(self.cells(), rank)
     }
 }

@@ -1,5 +1,4 @@
-//! The arithmetic of wheels that share a *limb*: one `u64` holding their positions as a
-//! mixed-radix number. Every lock, whatever its size, turns its wheels through these functions.
+//! The arithmetic of one wheel. Every lock, whatever its size, turns its wheels through it.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -19,7 +18,7 @@ impl fmt::Display for Turn {
     }
 }
 
-/// A wheel's place in its limb.
+/// A wheel's place in its [limb](crate::limb).
 #[derive(Clone, Copy, Debug)]
 pub struct Dial {
     pub wheel: u32,
@@ -59,52 +58,28 @@ impl Dial {
         }
     }
 
-    /// The number of steps up from one position to another.
+    /// Calls `emit` with the turns that bring `position` nearer to `goal`, until `emit` breaks.
     #[inline(always)]
-    fn steps_up(&self, from: u64, to: u64) -> u64 {
-        (to + if to < from { self.radix } else { 0 }) - from
-    }
-}
-
-/// Each dial with its position in `limb`, from left to right.
-#[inline(always)]
-pub fn positions(dials: &[Dial], mut limb: u64) -> impl Iterator<Item = (&Dial, u64)> {
-    dials.iter().map(move |dial| {
-        let position = limb / dial.stride;
-        limb %= dial.stride;
-        (dial, position)
-    })
-}
-
-/// Calls `emit` with the turns that bring `from` nearer to `to`, until `emit` breaks.
-#[inline(always)]
-pub fn turns_toward<B>(
-    dials: &[Dial],
-    from: u64,
-    to: u64,
-    mut emit: impl FnMut((Turn, u64)) -> ControlFlow<B>,
-) -> ControlFlow<B> {
-    if from == to {
-        return ControlFlow::Continue(());
-    }
-    for ((dial, here), (_, there)) in positions(dials, from).zip(positions(dials, to)) {
-        let up = dial.steps_up(here, there);
-        if up > 0 && 2 * up <= dial.radix {
-            emit(dial.up(from, here))?;
+    pub fn turns_toward<B>(
+        &self,
+        limb: u64,
+        position: u64,
+        goal: u64,
+        mut emit: impl FnMut((Turn, u64)) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let steps_up = (goal + if goal < position { self.radix } else { 0 }) - position;
+        if steps_up > 0 && 2 * steps_up <= self.radix {
+            emit(self.up(limb, position))?;
         }
-        if 2 * up >= dial.radix && dial.radix > 2 {
-            emit(dial.down(from, here))?;
+        if 2 * steps_up >= self.radix && self.radix > 2 {
+            emit(self.down(limb, position))?;
         }
+        ControlFlow::Continue(())
     }
-    ControlFlow::Continue(())
-}
 
-/// The fewest turns between two limbs, deadends aside.
-#[inline]
-pub fn distance(dials: &[Dial], a: u64, b: u64) -> u64 {
-    let pairs = positions(dials, a).zip(positions(dials, b));
-    let shorter_way = |((dial, a), (_, b)): ((&Dial, u64), (&Dial, u64))| {
-        a.abs_diff(b).min(dial.radix - a.abs_diff(b))
-    };
-    pairs.map(shorter_way).sum()
+    /// The fewest turns between two positions.
+    #[inline(always)]
+    pub fn distance(&self, a: u64, b: u64) -> u64 {
+        a.abs_diff(b).min(self.radix - a.abs_diff(b))
+    }
 }

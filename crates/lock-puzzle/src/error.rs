@@ -43,7 +43,7 @@ pub enum Error {
     #[error("the target is at least {0} moves away, past the limit of {MAX_MOVES} moves in a path")]
     TooFar(u64),
     /// A store that needs ranks was chosen for a lock that has none.
-    #[error("this lock has 2^64 states or more, so only the hashed store can search it")]
+    #[error("this lock has more than 2^63 states, so only the hashed store can search it")]
     Unranked,
     /// Memory ran out while a lock was built, or during [`open_lock`](crate::open_lock).
     #[error("{0}")]

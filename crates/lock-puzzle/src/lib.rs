@@ -25,6 +25,7 @@ mod dial;
 mod engine;
 mod error;
 mod kernel;
+mod limb;
 mod lock;
 mod notation;
 mod ranked;

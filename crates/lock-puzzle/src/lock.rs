@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use search_core::{Guided, Reason, StateSpace, Step, Symmetric};
 
 use crate::deadends::{DeadRanks, Deadends};
-use crate::{Code, Error, RankedLock, Solver, Turn, Wheels, dial};
+use crate::{Code, Error, RankedLock, Solver, Turn, Wheels};
 
 /// Wheels and their deadends, of any size.
 ///
@@ -73,10 +73,10 @@ impl Lock {
         }
     }
 
-    /// The same lock with plain numbers as states, if it has fewer than 2^64 of them.
+    /// The same lock with plain numbers as states, if it has at most 2^63 of them.
     pub fn ranked(&self) -> Option<RankedLock<'_>> {
         let Deadends::Ranks(dead) = &self.deadends else { return None };
-        Some(RankedLock::new(&self.wheels, self.wheels.state_count()?, dead))
+        Some(RankedLock::new(&self.wheels, dead))
     }
 
     /// Solves and explores this lock.
@@ -125,8 +125,8 @@ impl Guided for Lock {
         if self.is_dead(from) {
             return None;
         }
-        self.wheels.limbs().iter().enumerate().find_map(|(index, dials)| {
-            let found = dial::turns_toward(dials, from.0[index], to.0[index], |(turn, limb)| {
+        self.wheels.limbs().iter().enumerate().find_map(|(index, limb)| {
+            let found = limb.turns_toward(from.0[index], to.0[index], |(turn, limb)| {
                 let next = from.with_limb(index, limb);
                 if self.is_dead(&next) || !accept(&next) {
                     return ControlFlow::Continue(());

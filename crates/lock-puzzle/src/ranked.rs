@@ -6,7 +6,7 @@ use search_core::{Block, Guided, Layered, Ranked, StateSpace, Step, Symmetric};
 use smallvec::SmallVec;
 
 use crate::deadends::DeadRanks;
-use crate::dial::{self, Dial};
+use crate::limb::Limb;
 use crate::{Code, Turn, Wheels};
 
 /// A view of a [`Lock`](crate::Lock) in which a state is its rank: the code read as a number, so
@@ -14,14 +14,13 @@ use crate::{Code, Turn, Wheels};
 #[derive(Clone, Copy, Debug)]
 pub struct RankedLock<'a> {
     wheels: &'a Wheels,
-    dials: &'a [Dial],
-    count: u64,
+    limb: &'a Limb,
     dead: &'a DeadRanks,
 }
 
 impl<'a> RankedLock<'a> {
-    pub(crate) fn new(wheels: &'a Wheels, count: u64, dead: &'a DeadRanks) -> Self {
-        Self { wheels, dials: &wheels.limbs()[0], count, dead }
+    pub(crate) fn new(wheels: &'a Wheels, dead: &'a DeadRanks) -> Self {
+        Self { wheels, limb: &wheels.limbs()[0], dead }
     }
 
     /// The state that stands for `code`.
@@ -51,7 +50,7 @@ impl StateSpace for RankedLock<'_> {
         if self.is_dead(state) {
             return;
         }
-        for (dial, position) in dial::positions(self.dials, state) {
+        for (dial, position) in self.limb.positions(state) {
             dial.turns(
                 state,
                 position,
@@ -71,7 +70,7 @@ impl Symmetric for RankedLock<'_> {}
 impl Ranked for RankedLock<'_> {
     #[inline]
     fn rank_count(&self) -> u64 {
-        self.count
+        self.limb.states
     }
 
     #[inline]
@@ -100,7 +99,7 @@ impl Layered for RankedLock<'_> {
 impl Guided for RankedLock<'_> {
     #[inline]
     fn estimate(&self, &from: &u64, &to: &u64) -> u64 {
-        dial::distance(self.dials, from, to)
+        self.limb.distance(from, to)
     }
 
     #[inline]
@@ -113,7 +112,7 @@ impl Guided for RankedLock<'_> {
         if self.is_dead(from) {
             return None;
         }
-        let found = dial::turns_toward(self.dials, from, to, |(turn, next)| {
+        let found = self.limb.turns_toward(from, to, |(turn, next)| {
             if self.is_dead(next) || !accept(&next) {
                 return ControlFlow::Continue(());
             }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use itertools::izip;
 use smallvec::{SmallVec, smallvec};
 
-use crate::dial::{self, Dial};
 use crate::kernel::Kernel;
+use crate::limb::Limb;
 use crate::notation::Notation;
 use crate::{Error, MAX_WHEELS};
 
@@ -30,8 +30,7 @@ pub struct Wheels(Arc<Shape>);
 #[derive(Debug)]
 struct Shape {
     radices: Vec<u32>,
-    /// The wheels from left to right, in groups whose states fit a `u64`.
-    limbs: Vec<Vec<Dial>>,
+    limbs: Vec<Limb>,
     notation: Notation,
     kernel: OnceLock<Kernel>,
 }
@@ -65,18 +64,7 @@ impl Wheels {
         if let Some(index) = radices.iter().position(|&radix| radix == 0) {
             return Err(Error::EmptyWheel(index + 1));
         }
-        let (mut limbs, mut dials, mut stride) = (Vec::new(), Vec::new(), 1u64);
-        for (index, &radix) in radices.iter().enumerate().rev() {
-            if stride.checked_mul(radix.into()).is_none() {
-                limbs.push(std::mem::take(&mut dials));
-                stride = 1;
-            }
-            dials.push(Dial { wheel: index as u32 + 1, radix: radix.into(), stride });
-            stride *= u64::from(radix);
-        }
-        limbs.push(dials);
-        limbs.iter_mut().for_each(|dials| dials.reverse());
-        limbs.reverse();
+        let limbs = Limb::pack(&radices);
         let notation = Notation::new(&radices, alphabet)?;
         Ok(Self(Arc::new(Shape { radices, limbs, notation, kernel: OnceLock::new() })))
     }
@@ -86,10 +74,10 @@ impl Wheels {
         &self.0.radices
     }
 
-    /// The number of codes, if it fits a `u64`.
+    /// The number of codes, if it is at most 2^63.
     pub fn state_count(&self) -> Option<u64> {
         match self.limbs() {
-            [dials] => Some(states_in(dials)),
+            [limb] => Some(limb.states),
             _ => None,
         }
     }
@@ -103,11 +91,11 @@ impl Wheels {
     /// (`12-35-7`). Letter case is ignored unless the alphabet uses both.
     pub fn parse(&self, text: &str) -> Result<Code, Error> {
         let mut code = self.zero();
-        let (mut limb, mut dials) = (0, self.limbs()[0].iter());
+        let (mut limb, mut dials) = (0, self.limbs()[0].dials.iter());
         self.0.notation.parse(self.radices(), text, |position| {
             let dial = dials.next().unwrap_or_else(|| {
                 limb += 1;
-                dials = self.limbs()[limb].iter();
+                dials = self.limbs()[limb].dials.iter();
                 dials.next().expect("a limb has a wheel")
             });
             code.0[limb] += u64::from(position) * dial.stride;
@@ -132,13 +120,13 @@ impl Wheels {
     /// Each wheel's position in `code`, from left to right.
     pub fn positions(&self, code: &Code) -> impl Iterator<Item = u32> {
         let limbs = self.limbs().iter().zip(&code.0);
-        limbs.flat_map(|(dials, &limb)| dial::positions(dials, limb)).map(|(_, at)| at as u32)
+        limbs.flat_map(|(limb, &value)| limb.positions(value)).map(|(_, at)| at as u32)
     }
 
     /// The fewest turns between two codes if there were no deadends: the A* heuristic.
     pub fn distance(&self, a: &Code, b: &Code) -> u64 {
         let differing = izip!(self.limbs(), &a.0, &b.0).filter(|(_, a, b)| a != b);
-        differing.map(|(dials, &a, &b)| dial::distance(dials, a, b)).sum()
+        differing.map(|(limb, &a, &b)| limb.distance(a, b)).sum()
     }
 
     /// The codes one turn from `code`, dead or not.
@@ -150,8 +138,8 @@ impl Wheels {
 
     #[inline]
     pub(crate) fn turns(&self, code: &Code, mut emit: impl FnMut(crate::Turn, Code)) {
-        for (index, dials) in self.limbs().iter().enumerate() {
-            for (dial, position) in dial::positions(dials, code.0[index]) {
+        for (index, limb) in self.limbs().iter().enumerate() {
+            for (dial, position) in limb.positions(code.0[index]) {
                 dial.turns(code.0[index], position, |(turn, limb)| {
                     emit(turn, code.with_limb(index, limb))
                 });
@@ -161,18 +149,18 @@ impl Wheels {
 
     pub(crate) fn holds(&self, code: &Code) -> bool {
         code.0.len() == self.limbs().len()
-            && self.limbs().iter().zip(&code.0).all(|(dials, &limb)| limb < states_in(dials))
+            && self.limbs().iter().zip(&code.0).all(|(limb, &value)| value < limb.states)
     }
 
     #[inline]
-    pub(crate) fn limbs(&self) -> &[Vec<Dial>] {
+    pub(crate) fn limbs(&self) -> &[Limb] {
         &self.0.limbs
     }
 
     /// The sweep kernel of a lock with one limb, built on first use.
     #[inline]
     pub(crate) fn kernel(&self) -> &Kernel {
-        self.0.kernel.get_or_init(|| Kernel::new(&self.limbs()[0]))
+        self.0.kernel.get_or_init(|| Kernel::new(&self.limbs()[0].dials))
     }
 }
 
@@ -183,10 +171,6 @@ impl Code {
         code.0[index] = limb;
         code
     }
-}
-
-fn states_in(dials: &[Dial]) -> u64 {
-    dials[0].radix * dials[0].stride
 }
 
 fn check_count(count: usize) -> Result<(), Error> {

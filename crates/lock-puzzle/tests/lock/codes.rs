@@ -74,6 +74,25 @@ fn printing_then_parsing_gives_the_same_code() {
     }
 }
 
+/// Positions are read from a rounded fraction, which is nearest to going wrong in full limbs and
+/// just before a carry.
+#[rstest]
+#[case(&[2; 63])]
+#[case(&[10; 18])]
+#[case(&[7; 22])]
+#[case(&[(1 << 31) - 1, u32::MAX])]
+#[case(&[3_037_000_499; 2])]
+#[case(&[u32::MAX; 2])]
+fn positions_are_exact_in_the_fullest_limbs(#[case] radices: &[u32]) {
+    let naive = Naive::new(radices);
+    for mut rng in seeds(500) {
+        let (mut digits, from, is_last) =
+            (naive.random_code(&mut rng), rng.usize(..radices.len()), rng.bool());
+        (from..radices.len()).for_each(|at| digits[at] = u32::from(is_last) * (radices[at] - 1));
+        assert_eq!(naive.wheels.positions(&naive.code(&digits)).collect_vec(), digits);
+    }
+}
+
 #[test]
 fn any_text_is_a_code_or_an_error() {
     let pieces = ["0", "1", "9", "z", "-", "-", "é", " ", "+", "4294967296", "\0"];

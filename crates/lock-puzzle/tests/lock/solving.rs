@@ -93,7 +93,7 @@ fn a_sweep_agrees_with_the_dense_store(#[case] radices: &[u32]) {
 }
 
 #[rstest]
-#[case::just_under_64_bits(&[u32::MAX; 2])]
+#[case::the_last_with_ranks(&[2; 63])]
 #[case::exactly_64_bits(&[2; 64])]
 #[case::past_64_bits(&[10; 25])]
 #[case::past_128_bits(&[u32::MAX; 7])]

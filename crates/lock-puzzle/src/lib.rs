@@ -29,6 +29,7 @@ mod limb;
 mod lock;
 mod notation;
 mod ranked;
+mod ring;
 mod solver;
 mod wheels;
 

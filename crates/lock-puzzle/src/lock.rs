@@ -4,9 +4,10 @@ use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
-use search_core::{Guided, Reason, StateSpace, Step, Symmetric};
+use search_core::{Guided, Reason, Side, StateSpace, Step, Symmetric};
 
 use crate::deadends::{DeadRanks, Deadends};
+use crate::ring::Ring;
 use crate::{Code, Error, RankedLock, Solver, Turn, Wheels};
 
 /// Wheels and their deadends, of any size.
@@ -135,5 +136,15 @@ impl Guided for Lock {
             });
             found.break_value()
         })
+    }
+
+    fn ring_estimator<'a>(
+        &'a self,
+        centre: &'a Code,
+        ring: &'a [&'a Code],
+        _: Side,
+    ) -> impl FnMut(&Code, &mut [u64]) -> u64 {
+        let mut ring = Ring::new(&self.wheels, centre, ring);
+        move |code, distances| ring.measure(code, distances)
     }
 }

@@ -79,6 +79,13 @@ pub(crate) fn saturating_sum<C: Cost>(a: C, b: C) -> C {
     a.checked_sum(b).unwrap_or_else(C::max_value)
 }
 
+/// Whether a move lowers an estimate from `before` to `after` by its whole `cost`. The estimate
+/// must really fall: a float sum can swallow a small cost.
+#[inline]
+pub(crate) fn is_straight<C: Cost>(before: C, cost: C, after: C) -> bool {
+    after < before && cost.checked_sum(after) == Some(before)
+}
+
 pub(crate) fn to_f64(cost: impl Cost) -> f64 {
     cost.to_f64().unwrap_or(f64::NAN)
 }

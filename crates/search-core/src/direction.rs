@@ -1,6 +1,6 @@
 //! Lets one algorithm run along moves or against them.
 
-use crate::{Reversible, StateSpace};
+use crate::{Guided, Reversible, StateSpace};
 
 /// The end from which an expanded state was reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,20 @@ pub enum Side {
     Forward,
     /// Against moves, from a target.
     Backward,
+}
+
+impl Side {
+    /// The estimate from `here` to `there`, for a search that grows on this side.
+    #[inline]
+    pub(crate) fn estimate<S>(self, space: &S, here: &S::State, there: &S::State) -> S::Cost
+    where
+        S: Guided + ?Sized,
+    {
+        match self {
+            Self::Forward => space.estimate(here, there),
+            Self::Backward => space.estimate(there, here),
+        }
+    }
 }
 
 pub trait Direction<S: StateSpace> {

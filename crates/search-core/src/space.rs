@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Block, Cost};
+use crate::cost::is_straight;
+use crate::{Block, Cost, Side};
 
 /// A puzzle's rules: which moves lead out of a state, and what each costs.
 ///
@@ -146,16 +147,40 @@ pub trait Guided: Reversible {
         mut accept: impl FnMut(&Self::State) -> bool,
     ) -> Option<Step<Self>> {
         let before = self.estimate(from, to);
-        // The estimate must really fall: a float sum can swallow a small cost.
-        let is_straight =
-            |cost: Self::Cost, after| after < before && cost.checked_sum(after) == Some(before);
+
         let mut step = None;
         self.successors(from, |action, next, cost| {
-            if step.is_none() && is_straight(cost, self.estimate(&next, to)) && accept(&next) {
+            if step.is_none()
+                && is_straight(before, cost, self.estimate(&next, to))
+                && accept(&next)
+            {
                 step = Some((action, next, cost));
             }
         });
         step
+    }
+
+    /// Prepares to compare many states with all of `ring`, whose states lie near `centre`.
+    ///
+    /// The function that it returns takes a state, and writes the estimate from it to each state
+    /// of the ring or, if `side` is backward, from each to it. It says how many calls of
+    /// `estimate` would take as long, so that the search can share out its time.
+    ///
+    /// The default makes those calls. Override it where states are large, and what they have in
+    /// common with `centre` need only be measured once.
+    fn ring_estimator<'a>(
+        &'a self,
+        centre: &'a Self::State,
+        ring: &'a [&'a Self::State],
+        side: Side,
+    ) -> impl FnMut(&Self::State, &mut [Self::Cost]) -> u64 {
+        let _ = centre;
+        move |state, estimates| {
+            for (estimate, other) in estimates.iter_mut().zip(ring) {
+                *estimate = side.estimate(self, state, other);
+            }
+            ring.len() as u64
+        }
     }
 }
 

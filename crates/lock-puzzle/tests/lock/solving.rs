@@ -71,6 +71,7 @@ fn every_engine_agrees_with_the_naive_lock(#[case] radices: &[u32]) {
         }
         let ranked = lock.ranked().unwrap();
         Check::new(&ranked, ranked.state(&from)).max_states(500).layered().run().unwrap();
+        Check::new(&lock, from).max_states(100).guided().run().unwrap();
     }
 }
 
@@ -111,7 +112,7 @@ fn wide_locks_work_through_the_same_type(#[case] radices: &[u32]) {
         );
     }
     let estimate = |code: &_| naive.wheels.distance(code, &to);
-    let check = Check::new(&lock, from.clone()).max_states(200).reversible();
+    let check = Check::new(&lock, from.clone()).max_states(200).guided();
     check.consistent(estimate).admissible(|code| *code == to, estimate).run().unwrap();
     if lock.ranked().is_none() {
         assert_eq!(

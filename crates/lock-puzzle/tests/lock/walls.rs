@@ -105,3 +105,39 @@ fn auto_solves_wide_walled_locks(
         assert_eq!(moves(&start, &target), moves(&target, &start));
     }
 }
+
+/// Each end's wall is open on its whole far side, so the proof must weigh every pair of exits. The
+/// target is 2 or 3 turns up on every wheel. So a path must leave by turning `radius` wheels down,
+/// arrive by doing the same, and undo all of those turns in between.
+#[rstest]
+#[case::checked_by_bfs(4, 1)]
+#[case::checked_by_bfs(4, 2)]
+#[case(60, 2)]
+#[case(1000, 1)]
+fn perimeter_search_solves_walls_with_thousands_of_exits(
+    #[case] count: usize,
+    #[case] radius: usize,
+) {
+    let (mut naive, mut rng) = (Naive::new(&vec![14; count]), Rng::with_seed(0));
+    let (start, target) = (vec![0; count], (0..count).map(|_| rng.u32(2..=3)).collect_vec());
+    for (end, inward) in [(&start, 1), (&target, -1)] {
+        for turns in (0..count).cartesian_product([1, -1]).combinations_with_replacement(radius) {
+            let code =
+                turns.iter().fold(end.clone(), |code, &(at, step)| naive.turn(&code, at, step));
+            if code != *end && turns.iter().any(|&(_, step)| step == inward) {
+                naive.dead.insert(code);
+            }
+        }
+    }
+    let fewest = target.iter().sum::<u32>() as usize + 4 * radius;
+    if count == 4 {
+        assert_eq!(naive.depths(&start)[&target], fewest);
+    }
+    let lock = naive.lock();
+    let mut search =
+        Search::new(&lock, naive.code(&start)).limits(Limits::new().max_memory(100 << 20));
+    assert_eq!(
+        naive.replay(&search.perimeter(naive.code(&target)).unwrap(), &start, &target),
+        fewest
+    );
+}

@@ -1,5 +1,6 @@
 //! Tests a space against the contracts that the algorithms rely on.
 
+mod estimates;
 mod violation;
 
 use std::fmt::Debug;
@@ -7,11 +8,12 @@ use std::fmt::Debug;
 use foldhash::{HashMap, HashSet};
 pub use violation::Violation;
 
-use crate::cost::{is_valid, saturating_sum, to_f64};
+use self::estimates::{admissible, consistent, guided};
+use crate::cost::is_valid;
 use crate::meter::Meter;
 use crate::store::block::{BITS, Bitmap, Block, WORDS, ranks_in};
 use crate::store::region::blocked;
-use crate::{Cost, Layered, Limits, Ranked, Reversible, StateSpace, from_weighted_fn};
+use crate::{Guided, Layered, Limits, Ranked, Reversible, StateSpace};
 
 type Verdict<S> = Result<(), Violation<<S as StateSpace>::State, <S as StateSpace>::Cost>>;
 type Rule<'a, S> = Box<dyn FnOnce(&[<S as StateSpace>::State]) -> Verdict<S> + 'a>;
@@ -87,6 +89,15 @@ impl<'a, S: StateSpace<State: Debug>> Check<'a, S> {
         S: Layered,
     {
         self.reversible().ranked().rule(kernel)
+    }
+
+    /// Checks, toward a few states of the sample, that [`Guided::estimate`] is admissible and that
+    /// the trait's other methods agree with it.
+    pub fn guided(self) -> Self
+    where
+        S: Guided,
+    {
+        self.reversible().rule(guided)
     }
 
     /// Checks that `estimate` never overestimates a path that stays within the sample. In a
@@ -238,77 +249,6 @@ fn kernel<S: Layered<State: Debug>>(space: &S, sample: &[S::State]) -> Verdict<S
         let is_real = |rank| rank == own || moves.iter().any(|(to, _)| space.rank(to) == rank);
         if let Some(rank) = swept.into_iter().filter(|&rank| !is_real(rank)).min() {
             return Err(Violation::KernelInvents { from: state.clone(), rank });
-        }
-    }
-    Ok(())
-}
-
-/// Whether `estimate` is above `cost` by more than floats' rounding explains.
-fn exceeds<C: Cost>(estimate: C, cost: C) -> bool {
-    let tolerance = if size_of::<C>() < size_of::<f64>() { 1e-5 } else { 1e-12 };
-    estimate > cost && (C::IS_INTEGER || to_f64(estimate) > to_f64(cost) * (1.0 + tolerance))
-}
-
-fn valid_estimate<State: Clone + Debug, C: Cost>(
-    state: &State,
-    estimate: C,
-) -> Result<C, Violation<State, C>> {
-    if is_valid(estimate) {
-        Ok(estimate)
-    } else {
-        Err(Violation::BadEstimate { state: state.clone(), estimate })
-    }
-}
-
-fn admissible<S: StateSpace<State: Debug>>(
-    space: &S,
-    sample: &[S::State],
-    mut is_goal: impl FnMut(&S::State) -> bool,
-    mut estimate: impl FnMut(&S::State) -> S::Cost,
-) -> Verdict<S> {
-    // The sample's moves, reversed, below one node that stands for all goals.
-    let mut into: HashMap<Option<S::State>, Vec<_>> = HashMap::default();
-    for state in sample {
-        if is_goal(state) {
-            into.entry(None).or_default().push((Some(state), num_traits::zero()));
-        }
-        for (next, cost) in moves(space, state) {
-            into.entry(Some(next)).or_default().push((Some(state), cost));
-        }
-    }
-    let reversed =
-        |node: &Option<&S::State>| into.get(&node.cloned()).into_iter().flatten().copied();
-    // If costs overflow there is no table, and only the estimates' signs can be checked.
-    let table = from_weighted_fn(None, reversed).distances().ok();
-    for state in sample {
-        let estimate = valid_estimate(state, estimate(state))?;
-        if let Some(cost) = table.as_ref().and_then(|table| table.distance(&Some(state)))
-            && exceeds(estimate, cost)
-        {
-            return Err(Violation::Overestimate { state: state.clone(), estimate, cost });
-        }
-    }
-    Ok(())
-}
-
-fn consistent<S: StateSpace<State: Debug>>(
-    space: &S,
-    sample: &[S::State],
-    mut estimate: impl FnMut(&S::State) -> S::Cost,
-) -> Verdict<S> {
-    for from in sample {
-        let before = valid_estimate(from, estimate(from))?;
-        for (to, cost) in moves(space, from) {
-            let after = valid_estimate(&to, estimate(&to))?;
-            if exceeds(before, saturating_sum(cost, after)) {
-                return Err(Violation::Inconsistent {
-                    from: from.clone(),
-                    to,
-                    cost,
-                    before,
-                    after,
-                });
-            }
         }
     }
     Ok(())

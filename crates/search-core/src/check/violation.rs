@@ -49,4 +49,14 @@ pub enum Violation<State: Debug, Cost: Debug> {
         "the estimate falls from {before:?} to {after:?} between {from:?} and {to:?}, a move that costs only {cost:?}"
     )]
     Inconsistent { from: State, to: State, cost: Cost, before: Cost, after: Cost },
+    /// `Guided::toward` offers a step that is no move, or not a straight one.
+    #[error(
+        "`toward` steps from {from:?} to {next:?}, but no such move lowers the estimate to {to:?} by its cost"
+    )]
+    FalseStep { from: State, to: State, next: State },
+    /// `Guided::ring_estimator` disagrees with `Guided::estimate`.
+    #[error(
+        "between {state:?} and {other:?}, `ring_estimator` gives {prepared:?} but `estimate` gives {plain:?}"
+    )]
+    WrongRingEstimate { state: State, other: State, prepared: Cost, plain: Cost },
 }

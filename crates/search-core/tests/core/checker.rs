@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use rstest::rstest;
-use search_core::{Check, Ranked, Reversible, StateSpace, Violation};
+use search_core::{Check, Guided, Ranked, Reversible, Side, StateSpace, Step, Violation};
 
 use crate::models::{Graph, Line};
 
@@ -17,6 +17,10 @@ enum Flaw {
     LargeRank,
     SharedRank,
     WrongUnrank,
+    HighEstimate,
+    FalseMove,
+    StrayStep,
+    WrongRing,
 }
 
 /// A one-way ring of ten states, which goes wrong at state 7.
@@ -68,6 +72,37 @@ impl Ranked for Ring {
     }
 }
 
+impl Guided for Ring {
+    fn estimate(&self, &from: &u64, &to: &u64) -> i32 {
+        (to + 10 - from) as i32 % 10 + i32::from(self.has(Flaw::HighEstimate, from))
+    }
+
+    fn toward(&self, &from: &u64, &to: &u64, _: impl FnMut(&u64) -> bool) -> Option<Step<Self>> {
+        let stride = 1 + i32::from(self.has(Flaw::FalseMove, from));
+        let steps = from != to || self.has(Flaw::StrayStep, from + 3);
+        steps.then_some(((), (from + stride as u64) % 10, stride))
+    }
+
+    fn ring_estimator<'a>(
+        &'a self,
+        _: &'a u64,
+        ring: &'a [&'a u64],
+        side: Side,
+    ) -> impl FnMut(&u64, &mut [i32]) -> u64 {
+        move |state, estimates| {
+            for (estimate, other) in estimates.iter_mut().zip(ring) {
+                let is_forward = side == Side::Forward || self.has(Flaw::WrongRing, *state);
+                *estimate = if is_forward {
+                    self.estimate(state, other)
+                } else {
+                    self.estimate(other, state)
+                };
+            }
+            1
+        }
+    }
+}
+
 type Verdict = Result<usize, Violation<u64, i32>>;
 
 #[rstest]
@@ -79,8 +114,12 @@ type Verdict = Result<usize, Violation<u64, i32>>;
 #[case(Flaw::LargeRank, Err(Violation::RankOutOfRange { state: 7, rank: 10, count: 10 }))]
 #[case(Flaw::SharedRank, Err(Violation::RankCollision { first: 6, second: 7, rank: 6 }))]
 #[case(Flaw::WrongUnrank, Err(Violation::WrongUnrank { state: 7, rank: 7, unranked: 0 }))]
+#[case(Flaw::HighEstimate, Err(Violation::Overestimate { state: 7, estimate: 4, cost: 3 }))]
+#[case(Flaw::FalseMove, Err(Violation::FalseStep { from: 7, to: 0, next: 9 }))]
+#[case(Flaw::StrayStep, Err(Violation::FalseStep { from: 4, to: 4, next: 5 }))]
+#[case(Flaw::WrongRing, Err(Violation::WrongRingEstimate { state: 7, other: 0, prepared: 3, plain: 7 }))]
 fn a_broken_space_gives_its_counterexample(#[case] flaw: Flaw, #[case] expected: Verdict) {
-    assert_eq!(Check::new(&Ring(flaw, Cell::new(0)), 0).reversible().ranked().run(), expected);
+    assert_eq!(Check::new(&Ring(flaw, Cell::new(0)), 0).ranked().guided().run(), expected);
 }
 
 #[rstest]

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use lock_puzzle::{Algorithm, Code, Lock};
+use search_core::{Limits, Search};
 
 use crate::common::{lock_with, random_lock};
 use crate::locks::corridors;
@@ -9,10 +10,10 @@ use crate::{Case, Row, Sample, Trial};
 
 pub fn rows() -> Vec<Row> {
     let case = |name: &str, lock: fn(u64) -> Lock| -> Case {
-        (name.into(), Box::new(move |trial| race(trial, &lock(trial.seed), false)))
+        (name.into(), Box::new(move |trial| race(trial, &lock(trial.seed), 0)))
     };
-    let walled = |name: &str, radices: &'static [u32]| -> Case {
-        (name.into(), Box::new(move |trial| race(trial, &lock_with(radices, []), true)))
+    let walled = |name: &str, radices: &'static [u32], radius| -> Case {
+        (name.into(), Box::new(move |trial| race(trial, &lock_with(radices, []), radius)))
     };
     let row =
         |kind: &str, cases| Row::worst_of(format!("`auto` against our best, {kind}"), 0.33, cases);
@@ -46,8 +47,10 @@ pub fn rows() -> Vec<Row> {
         row(
             "unsolvable",
             vec![
-                walled("4x10, target walled in", &[10; 4]),
-                walled("7x10, target walled in", &[10; 7]),
+                walled("4x10, target walled in", &[10; 4], 1),
+                walled("7x10, target walled in", &[10; 7], 1),
+                walled("7x10, a wall 3 from the target", &[10; 7], 3),
+                walled("2x1000, a wall 20 from the target", &[1000; 2], 20),
                 case("6x10, cut in two", |_| {
                     lock_with(&[10; 6], (100_000..200_000).chain(900_000..1_000_000))
                 }),
@@ -56,8 +59,9 @@ pub fn rows() -> Vec<Row> {
     ]
 }
 
-/// Solves for ten random live targets, from a start with room around it.
-fn race(trial: Trial, lock: &Lock, is_walled: bool) -> Sample {
+/// Solves for ten random live targets, from a start with room around it. If `radius` is not zero,
+/// the only deadends are the codes that far from a target.
+fn race(trial: Trial, lock: &Lock, radius: u64) -> Sample {
     let (wheels, ranked, mut rng) =
         (lock.wheels(), lock.ranked().unwrap(), Rng::with_seed(trial.seed));
     let codes = std::iter::repeat_with(|| ranked.code(rng.u64(..wheels.state_count().unwrap())));
@@ -65,8 +69,16 @@ fn race(trial: Trial, lock: &Lock, is_walled: bool) -> Sample {
     let is_roomy = |code: &Code| lock.solver().explore(code).unwrap().unwrap().reachable() > 1000;
     let start = std::iter::once(wheels.zero()).chain(&mut live).find(is_roomy).unwrap();
     let targets: Vec<_> = live.take(10).collect();
-    let walls = targets.iter().flat_map(|target| wheels.neighbours(target)).map(|(_, code)| code);
-    let walled = Lock::new(wheels, walls).unwrap();
+    let wall = |centre: &Code| {
+        let around =
+            Search::new(lock, centre.clone()).limits(Limits::new().max_distance(radius + 1));
+        let mut near = Vec::new();
+        let _ = around.observe(|code, _| near.push(code.clone())).explore();
+        near.retain(|code| wheels.distance(code, centre) == radius);
+        near
+    };
+    let is_walled = radius > 0;
+    let walled = Lock::new(wheels, targets.iter().flat_map(wall)).unwrap();
 
     let time = |algorithm| {
         let mut solver = if is_walled { &walled } else { lock }.solver().algorithm(algorithm);

@@ -28,6 +28,7 @@ mod kernel;
 mod limb;
 mod lock;
 mod notation;
+mod plan;
 mod ranked;
 mod ring;
 mod solver;

@@ -3,7 +3,8 @@
 use search_core::{Exploration, Guided, Limits, Outcome, Path, Progress, Reason, Search, Side};
 use search_core::{Stats, Stopped, Store};
 
-use crate::engine::{self, Allowance, Method};
+use crate::engine::{self, Method};
+use crate::plan::plan;
 use crate::{Algorithm, Code, Error, Lock, MAX_MOVES, RankedLock, StoreKind, Turn};
 
 type Observer<'a> = Box<dyn FnMut(&Code, Side) + 'a>;
@@ -117,22 +118,11 @@ impl<'a> Solver<'a> {
         }
 
         let (mut spent, mut bound) = (Stats::default(), distance);
-        for (method, allowance) in engine::attempts(self.algorithm, wheels, distance, &self.limits)
-        {
-            let store = self.store.unwrap_or_else(|| match method {
-                Method::Bfs => engine::flood_store(wheels, 4, &self.limits),
-                Method::Bidirectional => engine::flood_store(wheels, 8, &self.limits),
-                Method::AStar | Method::Perimeter => StoreKind::Hashed,
-            });
-            let limits = self.limits.after(&spent);
-            let limits = match (allowance, limits.expansions()) {
-                (Allowance::Unlimited, _) => limits,
-                (Allowance::Expansions(most), left) => {
-                    limits.max_expansions(most.min(left.unwrap_or(most)))
-                }
-                (Allowance::Frontier(most), _) => limits.max_frontier(most),
-            };
-
+        let mut attempts = plan(self.algorithm, self.lock, target, distance, &self.limits);
+        loop {
+            let attempt = attempts.remove(0);
+            let (method, store) = (attempt.method, self.store.unwrap_or(attempt.store));
+            let limits = attempt.within(self.limits.after(&spent));
             let mut outcome = self.dispatch(store, start, limits, Solve { method, target })?;
             spent = spent.then(outcome.stats());
             match &mut outcome {
@@ -140,12 +130,16 @@ impl<'a> Solver<'a> {
                 Outcome::Stopped(stopped) => {
                     bound = bound.max(stopped.min_moves).max(stopped.min_cost);
                     (stopped.min_moves, stopped.min_cost, stopped.stats) = (bound, bound, spent);
+                    // A frontier is as wide in one store as in another.
+                    if stopped.reason == Reason::Frontier {
+                        attempts.retain(|later| later.frontier.is_none());
+                    }
                     // The next engine may need less memory, and will meet a user's limit itself.
                     let may_pass = matches!(
                         stopped.reason,
                         Reason::Expansions | Reason::Frontier | Reason::Memory
                     );
-                    if may_pass && !matches!(allowance, Allowance::Unlimited) {
+                    if may_pass && !attempts.is_empty() {
                         continue;
                     }
                 }
@@ -153,7 +147,6 @@ impl<'a> Solver<'a> {
             let store = if method == Method::Perimeter { StoreKind::Hashed } else { store };
             return Ok(Solution { outcome, algorithm: method.algorithm(), store });
         }
-        unreachable!("the last attempt is unlimited")
     }
 
     /// Counts the codes at each distance from `start`, and sorts the farthest. A dead start

@@ -91,6 +91,11 @@ impl Limits {
         self.expansions
     }
 
+    /// The limit on a frontier, if there is one.
+    pub fn frontier(&self) -> Option<u64> {
+        self.frontier
+    }
+
     /// The limit on memory, if there is one.
     pub fn memory(&self) -> Option<usize> {
         self.memory

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 use lock_puzzle::{Algorithm, Error, Lock, StoreKind, Wheels, open_lock};
 use rstest::rstest;
-use search_core::{Check, Limits, Outcome, Reason, Search};
+use search_core::{Check, Limits, Outcome, Reason, Search, Side};
 
 use crate::naive::{Naive, seeds};
 
@@ -155,6 +155,22 @@ fn one_budget_covers_every_attempt_and_bounds_are_sound() {
         assert_eq!((stop.reason, stop.stats.expanded, seen), (Reason::Expansions, most, most));
         assert!((20..=truth).contains(&stop.min_moves));
     }
+}
+
+#[test]
+fn a_callers_frontier_limit_holds_in_every_attempt() {
+    let wheels = Wheels::uniform(2, 10).unwrap();
+    // A thin flood would soon prove this target shut in.
+    let walls = ["45", "54", "65", "46", "66", "47", "67", "48", "68", "59"];
+    let crowd = (0..10).map(|nth| format!("2{nth}"));
+    let lock = Lock::parse(&wheels, walls.map(String::from).into_iter().chain(crowd)).unwrap();
+    let mut backward = 0;
+    let solver = lock.solver().limits(Limits::new().max_frontier(0));
+    let mut solver = solver.observe(|_, side| backward += u32::from(side == Side::Backward));
+    let outcome = solver.solve(&wheels.zero(), &wheels.parse("55").unwrap()).unwrap().outcome;
+    drop(solver);
+    assert!(matches!(outcome, Outcome::Stopped(stop) if stop.reason == Reason::Frontier));
+    assert_eq!(backward, 0);
 }
 
 #[test]

@@ -24,13 +24,18 @@ impl StateSpace for Pattern {
     #[inline]
     fn successors(&self, &cells: &u64, mut emit: impl FnMut((), u64, u8)) {
         let hole = cells & 15;
-        for cell in self.tiles.beside(hole as usize).iter().copied().map(u64::from) {
-            // The nibble that holds `cell`, if any does, is the first that this clears.
-            let slot = blank(cells ^ (cell * 0x1111_1111_1111_1111));
-            let is_ours = slot <= self.size;
-            let swapped = if is_ours { 1 | 1 << (4 * slot) } else { 1 };
-            emit((), cells ^ ((hole ^ cell) * swapped), is_ours.into());
-        }
+        self.tiles.beside(
+            hole as usize,
+            #[inline(always)]
+            |cell| {
+                let cell = cell as u64;
+                // The nibble that holds `cell`, if any does, is the first that this clears.
+                let slot = blank(cells ^ (cell * 0x1111_1111_1111_1111));
+                let is_ours = slot <= self.size;
+                let swapped = if is_ours { 1 | 1 << (4 * slot) } else { 1 };
+                emit((), cells ^ ((hole ^ cell) * swapped), is_ours.into());
+            },
+        );
     }
 }
 

@@ -1,6 +1,5 @@
 //! Sliding tiles on any rectangle of up to 16 cells.
 
-use itertools::Itertools;
 use search_core::{Ranked, StateSpace, Symmetric, permutation};
 
 use crate::BadInput;
@@ -13,8 +12,8 @@ pub struct Tiles {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     ranks: u64,
-    /// For each cell: the cells beside it, and how many there are.
-    beside: [([u8; 4], u8); 16],
+    /// For each cell: whether there is one above it, to its left, to its right and below it.
+    ways: [[bool; 4]; 16],
     /// For each byte of a board: the Manhattan distance of its two tiles.
     distances: Box<[[u8; 256]; 8]>,
 }
@@ -31,12 +30,9 @@ impl Tiles {
         let apart = |a: usize, b: usize| {
             (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns)
         };
-        let beside = std::array::from_fn(|cell| {
-            let near = (0..cells).filter(|&other| apart(cell, other) == 1).collect_vec();
-            (
-                std::array::from_fn(|nth| near.get(nth).map_or(0, |&other| other as u8)),
-                near.len() as u8,
-            )
+        let ways = std::array::from_fn(|cell| {
+            let (row, column) = (cell / columns, cell % columns);
+            [row > 0, column > 0, column + 1 < columns, row + 1 < rows]
         });
         let from_home = |tile, cell| if tile == 0 { 0 } else { apart(tile, cell) as u8 };
         let distances = Box::new(std::array::from_fn(|byte| {
@@ -48,7 +44,7 @@ impl Tiles {
             rows,
             columns,
             ranks: permutation::count(cells, cells).expect("16! fits"),
-            beside,
+            ways,
             distances,
         })
     }
@@ -92,10 +88,23 @@ impl Tiles {
         self.rows * self.columns
     }
 
-    #[inline]
-    pub(crate) fn beside(&self, cell: usize) -> &[u8] {
-        let (cells, count) = &self.beside[cell % 16];
-        &cells[..usize::from(*count).min(4)]
+    /// Calls `emit` with each cell beside `cell`. It is unrolled, as the processor predicts four
+    /// branches better than one loop.
+    #[inline(always)]
+    pub(crate) fn beside(&self, cell: usize, mut emit: impl FnMut(usize)) {
+        let [up, left, right, down] = &self.ways[cell % 16];
+        if *up {
+            emit(cell - self.columns);
+        }
+        if *left {
+            emit(cell - 1);
+        }
+        if *right {
+            emit(cell + 1);
+        }
+        if *down {
+            emit(cell + self.columns);
+        }
     }
 }
 
@@ -114,10 +123,14 @@ impl StateSpace for Tiles {
     #[inline]
     fn successors(&self, &board: &u64, mut emit: impl FnMut(u8, u64, u8)) {
         let blank = blank(board);
-        for &cell in self.beside(blank) {
-            let tile = board >> (4 * cell) & 15;
-            emit(tile as u8, board ^ tile << (4 * cell) ^ tile << (4 * blank), 1);
-        }
+        self.beside(
+            blank,
+            #[inline(always)]
+            |cell| {
+                let tile = board >> (4 * cell) & 15;
+                emit(tile as u8, board ^ tile << (4 * cell) ^ tile << (4 * blank), 1);
+            },
+        );
     }
 }
 

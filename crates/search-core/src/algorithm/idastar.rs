@@ -2,7 +2,7 @@
 
 use num_traits::{Bounded, Zero};
 
-use crate::cost::saturating_sum;
+use crate::cost::{Key, saturating_sum};
 use crate::meter::Meter;
 use crate::search::Answer;
 use crate::store::branch::Branch;
@@ -34,34 +34,55 @@ impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
 struct Waiting<S: StateSpace> {
     state: S::State,
     g: S::Cost,
-    depth: usize,
+    depth: u32,
+    /// Whether it takes part in the search for cycles.
+    is_watched: bool,
 }
 
 /// One depth-first pass within a bound on f.
-struct Pass<S: StateSpace> {
-    stack: Vec<Waiting<S>>,
+struct Pass<'a, S: StateSpace> {
+    /// The first state offered since the last pop, which is next, and skips `stack`.
+    first: Option<Waiting<S>>,
+    stack: &'a mut Vec<Waiting<S>>,
     bound: S::Cost,
+    /// Whether states right on the bound, which are most, go unwatched for cycles. That is safe
+    /// while every lap raises f: one more passes the bound, and the next pass watches them.
+    is_lazy: bool,
     /// The least f that passed the bound, if any `was_cut`.
     next_bound: S::Cost,
     was_cut: bool,
     overflowed: bool,
 }
 
-impl<S: StateSpace> Pass<S> {
+impl<S: StateSpace> Pass<'_, S> {
     #[inline(always)]
     fn offer(
         &mut self,
-        waiting: Waiting<S>,
+        state: S::State,
+        g: S::Cost,
         h: S::Cost,
+        depth: u32,
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
-        let f = saturating_sum(waiting.g, meter.check_estimate(&waiting.state, h)?);
-        if f <= self.bound {
-            meter.stats.discovered += 1;
-            return meter.push(&mut self.stack, waiting);
+        let f = saturating_sum(g, meter.check_estimate(&state, h)?);
+        if f > self.bound {
+            if f < self.next_bound || !self.was_cut {
+                (self.next_bound, self.was_cut) = (f, true);
+            }
+            return Ok(());
         }
-        (self.next_bound, self.was_cut) = (num_traits::clamp_max(f, self.next_bound), true);
+        meter.stats.discovered += 1;
+        let waiting = Waiting { state, g, depth, is_watched: f < self.bound || !self.is_lazy };
+        match self.first {
+            None => self.first = Some(waiting),
+            Some(_) => meter.push(self.stack, waiting)?,
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Waiting<S>> {
+        self.first.take().or_else(|| self.stack.pop())
     }
 }
 
@@ -73,24 +94,24 @@ fn idastar<S: StateSpace>(
     meter: &mut Meter<'_, S>,
 ) -> Answer<Path<S>> {
     let (mut branch, mut stack, mut bound) = (Branch::default(), Vec::new(), Zero::zero());
-    loop {
+    // A float sum can swallow a move's cost.
+    let mut has_free_moves = !S::Cost::IS_INTEGER;
+    'passes: loop {
         meter.raise_bound(bound)?;
         let mut pass = Pass {
-            stack,
+            first: None,
+            stack: &mut stack,
             bound,
+            is_lazy: !has_free_moves && bound < Bounded::max_value(),
             next_bound: Bounded::max_value(),
             was_cut: false,
             overflowed: false,
         };
         for start in starts {
-            pass.offer(
-                Waiting { state: start.clone(), g: Zero::zero(), depth: 0 },
-                estimate(start),
-                meter,
-            )?;
+            pass.offer(start.clone(), Zero::zero(), estimate(start), 0, meter)?;
         }
-        while let Some(Waiting { state, g, depth }) = pass.stack.pop() {
-            if !branch.place(state, depth, space, meter)? {
+        while let Some(Waiting { state, g, depth, is_watched }) = pass.pop() {
+            if !branch.place(state, depth as usize, is_watched, space, meter)? {
                 continue;
             }
             let (state, came_from) = branch.tip();
@@ -108,20 +129,23 @@ fn idastar<S: StateSpace>(
                         refusal = Some(reason);
                     } else if next != *came_from {
                         let Some(g) = g.checked_sum(cost) else { return pass.overflowed = true };
+                        has_free_moves |= cost.is_zero();
                         let h = estimate(&next);
-                        if let Err(reason) =
-                            pass.offer(Waiting { state: next, g, depth: depth + 1 }, h, meter)
-                        {
+                        if let Err(reason) = pass.offer(next, g, h, depth + 1, meter) {
                             refusal = Some(reason);
                         }
                     }
                 },
             );
             refusal.map_or(Ok(()), Err)?;
+            if has_free_moves && pass.is_lazy {
+                stack.clear();
+                continue 'passes;
+            }
         }
         if !pass.was_cut {
             return if pass.overflowed { Err(Reason::CostOverflow) } else { Ok(None) };
         }
-        (stack, bound) = (pass.stack, pass.next_bound);
+        bound = pass.next_bound;
     }
 }

@@ -15,6 +15,7 @@ const NONE: u32 = u32::MAX;
 
 struct Frame<State> {
     state: State,
+    /// `NONE` if the state is not watched.
     bucket: u32,
     next: u32,
 }
@@ -34,12 +35,14 @@ impl<S: StateSpace> Default for Branch<S> {
 }
 
 impl<S: StateSpace> Branch<S> {
-    /// Cuts the branch to `depth` states and appends `state`, unless it is among them.
+    /// Cuts the branch to `depth` states and appends `state`, unless it is watched and so is an
+    /// equal state among them.
     #[inline(always)]
     pub fn place(
         &mut self,
         state: S::State,
         depth: usize,
+        is_watched: bool,
         space: &S,
         meter: &mut Meter<'_, S>,
     ) -> Result<bool, Reason> {
@@ -47,11 +50,15 @@ impl<S: StateSpace> Branch<S> {
         if depth == self.charged {
             self.deepen(&state, space, meter)?;
         }
-        Ok(self.append(state, space))
+        Ok(self.append(state, is_watched, space))
     }
 
     #[inline(always)]
-    fn append(&mut self, state: S::State, space: &S) -> bool {
+    fn append(&mut self, state: S::State, is_watched: bool, space: &S) -> bool {
+        if !is_watched {
+            super::append(&mut self.frames, || Frame { state, bucket: NONE, next: NONE });
+            return true;
+        }
         let depth = self.frames.len() as u32;
         let bucket = (HashIndex::key(space, &state) as usize & (self.heads.len() - 1)) as u32;
         let (mut last, mut link) = (None, self.heads[bucket as usize]);
@@ -96,7 +103,7 @@ impl<S: StateSpace> Branch<S> {
             let mut frames = std::mem::replace(&mut self.frames, emptied);
             for frame in frames.drain(..) {
                 meter.tick()?;
-                self.append(frame.state, space);
+                self.append(frame.state, frame.bucket != NONE, space);
             }
             meter.release(frames);
         }

@@ -50,6 +50,8 @@ impl<C: Cost + NumCast> Query<C> {
         match outcome {
             Outcome::Found(path, _) => {
                 assert_eq!(real(path.cost), optimum, "{:?}", self.graph);
+                let is_new = |(nth, state)| !path.states[..nth].contains(state);
+                assert!(path.states.iter().enumerate().all(is_new), "{path:?}");
                 replay(&self.graph, &path, &self.starts, goals);
             }
             Outcome::Unreachable(_) => assert_eq!(optimum, f64::INFINITY, "{:?}", self.graph),

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use search_core::{Outcome, Ranked, Reason, Search, StateSpace, from_fn, from_weighted_fn};
+use rstest::rstest;
+use search_core::{Cost, Limits, Outcome, Ranked, Reason, Search, StateSpace};
+use search_core::{from_fn, from_weighted_fn};
 
 use crate::models::{Line, stopped};
 
@@ -59,7 +61,19 @@ fn a_constant_hash_is_slow_but_right() {
     assert_eq!(search.explore().unwrap().reachable(), 3000);
     assert_eq!(search.dijkstra(|state| state.0 == 2999).unwrap().moves.len(), 2999);
     let Outcome::Unreachable(stats) = search.idastar(|_| false, |_| 0) else { panic!() };
-    assert_eq!(stats.expanded, 3000);
+    // The first free move restarts the pass.
+    assert_eq!(stats.expanded, 1 + 3000);
+}
+
+/// In each case a lap of the ring leaves f as it was.
+#[rstest]
+#[case::free_moves(0u64, 0)]
+#[case::saturated_f(1u64, u64::MAX)]
+#[case::swallowed_cost(1.0f64, 1e300)]
+fn idastar_never_circles<C: Cost>(#[case] cost: C, #[case] estimate: C) {
+    let ring = from_weighted_fn(0, |n| [((n + 1) % 5, cost)]);
+    let outcome = ring.limits(Limits::new().max_expansions(100)).idastar(|_| false, |_| estimate);
+    assert!(matches!(outcome, Outcome::Unreachable(_)));
 }
 
 #[test]

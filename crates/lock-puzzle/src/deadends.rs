@@ -15,10 +15,23 @@ pub enum Deadends {
 
 #[derive(Clone, Debug)]
 pub enum DeadRanks {
-    /// A bit for each state.
-    Bits(Vec<u64>),
+    Bits(Bits),
     /// For deadends too sparse to deserve a bitset. The sweep reads the sorted list.
-    Sparse { set: HashSet<u64>, sorted: Vec<u64> },
+    Sparse {
+        set: HashSet<u64>,
+        sorted: Vec<u64>,
+    },
+}
+
+/// A bit for each state.
+#[derive(Clone, Debug)]
+pub struct Bits(Vec<u64>);
+
+impl Bits {
+    #[inline(always)]
+    pub fn contains(&self, rank: u64) -> bool {
+        self.0[(rank / 64) as usize] >> (rank % 64) & 1 == 1
+    }
 }
 
 impl DeadRanks {
@@ -29,7 +42,7 @@ impl DeadRanks {
             words.try_reserve_exact(state_count.div_ceil(64) as usize)?;
             words.resize(state_count.div_ceil(64) as usize, 0);
             ranks.into_iter().for_each(|rank| words[(rank / 64) as usize] |= 1 << (rank % 64));
-            return Ok(Self::Bits(words));
+            return Ok(Self::Bits(Bits(words)));
         }
         let mut set = HashSet::default();
         set.try_reserve(ranks.len())?;
@@ -41,7 +54,7 @@ impl DeadRanks {
     #[inline(always)]
     pub fn contains(&self, rank: u64) -> bool {
         match self {
-            Self::Bits(words) => words[(rank / 64) as usize] >> (rank % 64) & 1 == 1,
+            Self::Bits(bits) => bits.contains(rank),
             Self::Sparse { set, .. } => !set.is_empty() && set.contains(&rank),
         }
     }
@@ -50,7 +63,7 @@ impl DeadRanks {
     #[inline(always)]
     pub fn write_words(&self, first_word: usize, out: &mut [u64]) {
         match self {
-            Self::Bits(words) => {
+            Self::Bits(Bits(words)) => {
                 let words = &words[first_word..words.len().min(first_word + out.len())];
                 out[..words.len()].copy_from_slice(words);
             }

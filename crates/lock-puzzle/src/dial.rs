@@ -1,6 +1,7 @@
 //! The arithmetic of one wheel. Every lock, whatever its size, turns its wheels through it.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 /// One step of one wheel.
@@ -22,40 +23,32 @@ impl fmt::Display for Turn {
 #[derive(Clone, Copy, Debug)]
 pub struct Dial {
     pub wheel: u32,
+    /// Bit 0 is set if it turns up, and bit 1 if down is another move.
+    pub ways: u32,
     pub radix: u64,
     /// What one step adds to the limb.
     pub stride: u64,
+    /// The distance from the first position to the last, which a wrapping turn crosses.
+    pub span: u64,
 }
 
 impl Dial {
-    /// The distance from the first position to the last, which a wrapping turn crosses.
+    pub fn new(wheel: u32, radix: u64, stride: u64) -> Self {
+        let ways = u32::from(radix > 1) | u32::from(radix > 2) << 1;
+        Self { wheel, ways, radix, stride, span: (radix - 1) * stride }
+    }
+
+    /// `limb` with this wheel, which is at `position`, one step up.
     #[inline(always)]
-    pub fn span(&self) -> u64 {
-        (self.radix - 1) * self.stride
+    pub fn up(&self, limb: u64, position: u64) -> u64 {
+        let wrapped = limb.wrapping_sub(self.span);
+        select_unpredictable(position + 1 == self.radix, wrapped, limb.wrapping_add(self.stride))
     }
 
     #[inline(always)]
-    fn up(&self, limb: u64, position: u64) -> (Turn, u64) {
-        let change =
-            if position + 1 == self.radix { self.span().wrapping_neg() } else { self.stride };
-        (Turn { wheel: self.wheel, step: 1 }, limb.wrapping_add(change))
-    }
-
-    #[inline(always)]
-    fn down(&self, limb: u64, position: u64) -> (Turn, u64) {
-        let change = if position == 0 { self.span() } else { self.stride.wrapping_neg() };
-        (Turn { wheel: self.wheel, step: -1 }, limb.wrapping_add(change))
-    }
-
-    /// Calls `emit` with each turn from `position`, and the limb that it gives.
-    #[inline(always)]
-    pub fn turns(&self, limb: u64, position: u64, mut emit: impl FnMut((Turn, u64))) {
-        if self.radix > 1 {
-            emit(self.up(limb, position));
-        }
-        if self.radix > 2 {
-            emit(self.down(limb, position));
-        }
+    pub fn down(&self, limb: u64, position: u64) -> u64 {
+        let wrapped = limb.wrapping_add(self.span);
+        select_unpredictable(position == 0, wrapped, limb.wrapping_sub(self.stride))
     }
 
     /// Calls `emit` with the turns that bring `position` nearer to `goal`, until `emit` breaks.
@@ -69,10 +62,10 @@ impl Dial {
     ) -> ControlFlow<B> {
         let steps_up = (goal + if goal < position { self.radix } else { 0 }) - position;
         if steps_up > 0 && 2 * steps_up <= self.radix {
-            emit(self.up(limb, position))?;
+            emit((Turn { wheel: self.wheel, step: 1 }, self.up(limb, position)))?;
         }
         if 2 * steps_up >= self.radix && self.radix > 2 {
-            emit(self.down(limb, position))?;
+            emit((Turn { wheel: self.wheel, step: -1 }, self.down(limb, position)))?;
         }
         ControlFlow::Continue(())
     }

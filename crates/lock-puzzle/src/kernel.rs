@@ -35,7 +35,7 @@ struct SlowWheel {
 
 /// For each way into a rank: where in the wheel's period it applies, and where it comes from.
 fn pulls(dial: &Dial) -> Vec<(Range<u64>, i64)> {
-    let (stride, span, period) = (dial.stride, dial.span(), dial.stride * dial.radix);
+    let (stride, span, period) = (dial.stride, dial.span, dial.stride * dial.radix);
     let mut pulls = vec![(stride..period, -(stride as i64)), (0..span, stride as i64)];
     // With two positions, wrapping is the same move again.
     if dial.radix > 2 {

@@ -28,7 +28,7 @@ impl Limb {
                 limbs.push(Self::from_right(std::mem::take(&mut dials), stride));
                 stride = 1;
             }
-            dials.push(Dial { wheel: index as u32 + 1, radix, stride });
+            dials.push(Dial::new(index as u32 + 1, radix, stride));
             stride *= radix;
         }
         limbs.push(Self::from_right(dials, stride));
@@ -60,6 +60,29 @@ impl Limb {
     #[inline(always)]
     pub fn pairs(&self, a: u64, b: u64) -> impl Iterator<Item = (&Dial, u64, u64)> {
         self.positions(a).zip(self.positions(b)).map(|((dial, a), (_, b))| (dial, a, b))
+    }
+
+    /// Calls `emit` with each turn from `limb` whose result is not dead, and that result.
+    ///
+    /// The processor cannot predict deadends, so a group of wheels is tested without branching.
+    #[inline(always)]
+    pub fn turns(&self, limb: u64, is_dead: impl Fn(u64) -> bool, mut emit: impl FnMut(Turn, u64)) {
+        const GROUP: usize = 8;
+        let mut positions = self.positions(limb);
+        for group in self.dials.chunks(GROUP) {
+            let (mut results, mut live) = ([[0; 2]; GROUP], 0u32);
+            for (nth, (result, (dial, at))) in results.iter_mut().zip(&mut positions).enumerate() {
+                *result = [dial.up(limb, at), dial.down(limb, at)];
+                let dead = u32::from(is_dead(result[0])) | u32::from(is_dead(result[1])) << 1;
+                live |= (dial.ways & !dead) << (2 * nth);
+            }
+            while live != 0 {
+                let (nth, way) = (live.trailing_zeros() / 2, live.trailing_zeros() % 2);
+                let turn = Turn { wheel: group[0].wheel + nth, step: 1 - 2 * way as i8 };
+                emit(turn, results.as_flattened()[live.trailing_zeros() as usize % (2 * GROUP)]);
+                live &= live - 1;
+            }
+        }
     }
 
     /// Calls `emit` with the turns that bring `from` nearer to `to`, until `emit` breaks.

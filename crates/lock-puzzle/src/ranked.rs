@@ -50,17 +50,20 @@ impl StateSpace for RankedLock<'_> {
         if self.is_dead(state) {
             return;
         }
-        for (dial, position) in self.limb.positions(state) {
-            dial.turns(
+        // Choosing the set out here keeps the test itself free of branches.
+        match self.dead {
+            DeadRanks::Bits(bits) => self.limb.turns(
                 state,
-                position,
+                |next| bits.contains(next),
                 #[inline(always)]
-                |(turn, next)| {
-                    if !self.is_dead(next) {
-                        emit(turn, next, 1);
-                    }
-                },
-            );
+                |turn, next| emit(turn, next, 1),
+            ),
+            sparse => self.limb.turns(
+                state,
+                |next| sparse.contains(next),
+                #[inline(always)]
+                |turn, next| emit(turn, next, 1),
+            ),
         }
     }
 }

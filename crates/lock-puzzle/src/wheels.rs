@@ -139,11 +139,11 @@ impl Wheels {
     #[inline]
     pub(crate) fn turns(&self, code: &Code, mut emit: impl FnMut(crate::Turn, Code)) {
         for (index, limb) in self.limbs().iter().enumerate() {
-            for (dial, position) in limb.positions(code.0[index]) {
-                dial.turns(code.0[index], position, |(turn, limb)| {
-                    emit(turn, code.with_limb(index, limb))
-                });
-            }
+            limb.turns(
+                code.0[index],
+                |_| false,
+                |turn, next| emit(turn, code.with_limb(index, next)),
+            );
         }
     }
 

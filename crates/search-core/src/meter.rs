@@ -187,7 +187,7 @@ impl<'m, S: StateSpace> Meter<'m, S> {
     }
 
     #[inline]
-    fn memory_left(&self) -> usize {
+    pub fn memory_left(&self) -> usize {
         self.limits.memory.unwrap_or(usize::MAX).saturating_sub(self.memory)
     }
 

@@ -2,8 +2,8 @@
 
 use super::block::ranks_in;
 use super::packed::Packed;
-use super::queue::Queue;
-use super::{Arena, BATCH, Id, Index, Numbering, locate, zeroed};
+use super::queue::{Batch, Queue};
+use super::{Arena, BATCH, Id, Index, Numbering, append, locate, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::space::checked_rank;
@@ -81,6 +81,9 @@ impl<S: Ranked> Index<S> for RankIndex<S> {
     }
 }
 
+/// A bitset of up to this many words stays in the cache.
+const CACHED_WORDS: usize = 1 << 19;
+
 /// A bit for each rank, and the ranks in order of discovery.
 #[derive(Default)]
 pub struct RankQueue {
@@ -106,10 +109,18 @@ impl<S: Ranked> Queue<S> for RankQueue {
     }
 
     #[inline(always)]
-    fn candidate(&self, space: &S, state: S::State) -> Option<u64> {
+    fn offer(&self, space: &S, state: S::State, parent: usize, batch: &mut Batch<u64>) {
         let rank = checked_rank(space, &state);
-        prefetch(&self.seen, locate(rank).0);
-        Some(rank)
+        let (word, bit) = locate(rank);
+        let is_seen = if self.seen.len() > CACHED_WORDS {
+            prefetch(&self.seen, word);
+            false
+        } else {
+            self.seen[word] & bit != 0
+        };
+        // Taking it back costs less than a branch that cannot be predicted.
+        append(batch, || (rank, parent));
+        batch.truncate(batch.len() - usize::from(is_seen));
     }
 
     /// Small searches take small batches, so as not to run far past their goal.
@@ -121,11 +132,16 @@ impl<S: Ranked> Queue<S> for RankQueue {
     #[inline(always)]
     fn admit(
         &mut self,
-        batch: &mut Vec<(u64, usize)>,
+        batch: &mut Batch<u64>,
         mut adopted: impl FnMut(usize),
-        _: &S,
+        space: &S,
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
+        // A flood that has come this far will probably fill the space. Each doubling would leave a
+        // copy behind on the heap.
+        if !self.has_forgotten && self.ranks.len() as u64 > (space.rank_count() / 16).max(1 << 16) {
+            self.ranks.make_room_for(space.rank_count(), meter)?;
+        }
         for candidates in batch.chunks(64) {
             // Whether a state is new cannot be predicted, so sift them without branching.
             let (seen, mut new) = (&mut *self.seen, 0);

@@ -9,8 +9,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::queue::Queue;
-use super::{Arena, BATCH, Id, Index, Numbering, zeroed};
+use super::queue::{Batch, Queue};
+use super::{Arena, BATCH, Id, Index, Numbering, append, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -224,14 +224,14 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
     }
 
     #[inline(always)]
-    fn candidate(&self, space: &S, state: S::State) -> Option<Self::Candidate> {
+    fn offer(&self, space: &S, state: S::State, parent: usize, batch: &mut Batch<Self::Candidate>) {
         let key = Self::key(space, &state);
         if self.is_large() {
             Index::prefetch(self, key);
         } else if self.get(key, &state).is_some() {
-            return None;
+            return;
         }
-        Some((key, state))
+        append(batch, || ((key, state), parent));
     }
 
     #[inline(always)]
@@ -242,7 +242,7 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
     #[inline(always)]
     fn admit(
         &mut self,
-        batch: &mut Vec<(Self::Candidate, usize)>,
+        batch: &mut Batch<Self::Candidate>,
         mut adopted: impl FnMut(usize),
         space: &S,
         meter: &mut Meter<'_, S>,

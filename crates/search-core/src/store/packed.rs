@@ -6,6 +6,9 @@ use crate::{Reason, StateSpace};
 /// Every item is read and written as eight bytes, so the last needs this many after it.
 const PADDING: usize = 8;
 
+/// How many bytes are zeroed ahead of need.
+const SLACK: usize = 256;
+
 pub struct Packed {
     bytes: Vec<u8>,
     len: usize,
@@ -84,13 +87,28 @@ impl Packed {
         if needed > self.bytes.len() { self.zero_up_to(needed, meter) } else { Ok(()) }
     }
 
+    /// Makes room for `len` items, unless that is much of the budget, or so much that the
+    /// allocator would grow it without copying.
+    #[inline]
+    pub fn make_room_for<S: StateSpace>(
+        &mut self,
+        len: u64,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<(), Reason> {
+        let extra = (len * self.width as u64).saturating_sub(self.bytes.len() as u64);
+        if extra >= meter.memory_left().min(1 << 28) as u64 / 4 {
+            return Ok(());
+        }
+        meter.reserve(&mut self.bytes, extra as usize + SLACK + PADDING)
+    }
+
     #[cold]
     fn zero_up_to<S: StateSpace>(
         &mut self,
         needed: usize,
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
-        let needed = needed.saturating_add(256);
+        let needed = needed.saturating_add(SLACK);
         let extra = needed - self.bytes.len();
         meter.reserve(&mut self.bytes, extra)?;
         while self.bytes.len() < needed {

@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::lineage::Lineage;
-use super::{Advance, Flood, Until, append};
+use super::{Advance, Flood, Until};
 use crate::direction::Direction;
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
+
+/// Candidates, each with the position of its parent.
+pub type Batch<C> = Vec<(C, usize)>;
 
 /// The states seen so far, in order of discovery.
 pub trait Queue<S: StateSpace>: Default {
@@ -14,14 +17,14 @@ pub trait Queue<S: StateSpace>: Default {
     type Candidate;
 
     fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;
-    /// `None` for a state that is cheaply known to be seen.
-    fn candidate(&self, space: &S, state: S::State) -> Option<Self::Candidate>;
+    /// Adds `state` to `batch`, unless it is cheaply known to be seen.
+    fn offer(&self, space: &S, state: S::State, parent: usize, batch: &mut Batch<Self::Candidate>);
     /// How many candidates to gather before admitting them.
     fn batch_len(&self) -> usize;
     /// Empties `batch`, appending the unseen states and passing their parents to `adopted`.
     fn admit(
         &mut self,
-        batch: &mut Vec<(Self::Candidate, usize)>,
+        batch: &mut Batch<Self::Candidate>,
         adopted: impl FnMut(usize),
         space: &S,
         meter: &mut Meter<'_, S>,
@@ -38,7 +41,7 @@ pub trait Queue<S: StateSpace>: Default {
 pub struct QueueFlood<S: StateSpace, Q: Queue<S>> {
     queue: Q,
     lineage: Lineage,
-    batch: Vec<(Q::Candidate, usize)>,
+    batch: Batch<Q::Candidate>,
     layer: Range<usize>,
     starts: usize,
     paths: bool,
@@ -62,9 +65,7 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
         let Self { queue, batch, .. } = self;
         queue.restart(space, meter)?;
         batch.reserve(16);
-        batch.extend(
-            starts.iter().filter_map(|start| Some((queue.candidate(space, start.clone())?, 0))),
-        );
+        starts.iter().for_each(|start| queue.offer(space, start.clone(), 0, batch));
         queue.admit(batch, |_| (), space, meter)?;
         self.lineage.clear();
         self.starts = queue.len();
@@ -99,11 +100,7 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
                             space,
                             state,
                             #[inline(always)]
-                            |next, _| {
-                                if let Some(candidate) = queue.candidate(space, next) {
-                                    append(batch, || (candidate, parent));
-                                }
-                            },
+                            |next, _| queue.offer(space, next, parent, batch),
                         );
                         Ok(())
                     },

@@ -45,9 +45,8 @@ impl<T: Clone + Eq + Hash, F: Fn(&T) -> I, I: IntoIterator<Item = T>> StateSpace
     type Move = usize;
     type Cost = u32;
 
-    #[inline]
-    fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, u32)) {
-        (self.0)(state).into_iter().enumerate().for_each(|(nth, next)| emit(nth, next, 1));
+    #[inline(always)] fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, u32)) {
+        let mut nth = 0; for next in (self.0)(state) { emit(nth, next, 1); nth += 1; }
     }
 }
 
@@ -65,10 +64,8 @@ where
     type Move = usize;
     type Cost = C;
 
-    #[inline]
-    fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, C)) {
-        let moves = (self.0)(state).into_iter().enumerate();
-        moves.for_each(|(nth, (next, cost))| emit(nth, next, cost));
+    #[inline(always)] fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, C)) {
+        let mut nth = 0; for (next, cost) in (self.0)(state) { emit(nth, next, cost); nth += 1; }
     }
 }
 

@@ -17,16 +17,19 @@ use crate::{Reason, StateSpace};
 
 /// Slots that are examined together.
 const BUCKET: usize = 4;
-const MIN_SLOTS: usize = 512;
-/// Up to this many slots the table stays in the cache. There it is kept sparse, as the cost of a
-/// look-up is its mispredicted probes.
-const CACHED_SLOTS: usize = 1 << 19;
+/// A table's first sizes, after which it doubles. Long strides spare small searches most rehashing.
+const FIRST_SIZES: [usize; 4] = [1 << 10, SPARSE_SLOTS, 1 << 15, 1 << 18];
+/// Up to this many slots, room costs less than a mispredicted probe.
+const SPARSE_SLOTS: usize = 1 << 13;
+/// From this many slots on, look-ups miss the cache.
+const LARGE_SLOTS: usize = 1 << 19;
 
 pub struct HashIndex<S: StateSpace> {
     arena: Arena<S>,
     /// Only `slots[..=mask]` is in use; the rest is zero.
     slots: Zeroed<u32>,
     mask: usize,
+    home_mask: usize,
     id_mask: u32,
     /// How many states fit before the table grows.
     room: usize,
@@ -34,20 +37,23 @@ pub struct HashIndex<S: StateSpace> {
 
 impl<S: StateSpace> Default for HashIndex<S> {
     fn default() -> Self {
-        Self { arena: Arena::default(), slots: Zeroed::default(), mask: 0, id_mask: 0, room: 0 }
+        Self { arena: Arena::default(), slots: Zeroed::default(), mask: 0, home_mask: 0, id_mask: 0, room: 0 }
     }
 }
 
 impl<S: StateSpace> HashIndex<S> {
     #[inline(always)]
-    fn tag(&self, key: u64) -> u32 {
+fn is_sparse(&self) -> bool { self.mask < SPARSE_SLOTS }
+
+#[inline(always)] fn tag(&self, key: u64) -> u32 {
         (key >> 32) as u32 & !self.id_mask
     }
 
-    /// The first slot of the bucket where the search for `key` begins.
+    /// The slot where the search for `key` begins. Unless the table is sparse, it is the first of a
+    /// bucket.
     #[inline(always)]
     fn home(&self, key: u64) -> usize {
-        key as usize & self.mask & !(BUCKET - 1)
+        key as usize & self.home_mask
     }
 
     #[inline(always)]
@@ -84,6 +90,29 @@ impl<S: StateSpace> HashIndex<S> {
     /// The id of `state`, or else the empty slot where it belongs.
     #[inline(always)]
     fn probe(&self, key: u64, state: &S::State) -> Result<Id, usize> {
+        if self.is_sparse() { self.probe_slots(key, state) } else { self.probe_buckets(key, state) }
+    }
+
+    /// For a sparse table, in which the first slot nearly always decides.
+    #[inline(always)]
+    fn probe_slots(&self, key: u64, state: &S::State) -> Result<Id, usize> {
+        let mut position = self.home(key);
+        loop {
+            let slot = self.slots[position];
+            if slot == 0 {
+                return Err(position);
+            }
+            let untagged = slot ^ self.tag(key);
+            if untagged <= self.id_mask && self.holds(untagged, state) {
+                return Ok(untagged - 1);
+            }
+            position = (position + 1) & self.mask;
+        }
+    }
+
+    /// For a dense table. It passes the same slots, but with fewer branches to mispredict.
+    #[inline(always)]
+    fn probe_buckets(&self, key: u64, state: &S::State) -> Result<Id, usize> {
         let mut position = self.home(key);
         loop {
             let guess = self.guess(position, key);
@@ -113,11 +142,13 @@ impl<S: StateSpace> HashIndex<S> {
 
     /// Replaces the table with an empty one that holds `states`.
     fn resize(&mut self, states: usize, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        let room = |slots: usize| if slots < CACHED_SLOTS { slots / 2 } else { slots / 8 * 5 };
-        let mut slots = MIN_SLOTS;
-        while room(slots) < states {
-            slots *= if slots * 8 <= CACHED_SLOTS { 8 } else { 2 };
-        }
+        let room = |slots: usize| match slots {
+            ..=SPARSE_SLOTS => slots / 4,
+            LARGE_SLOTS.. => slots / 8 * 5,
+            _ => slots / 2,
+        };
+        let mut sizes = FIRST_SIZES.into_iter().chain((0..).map(|nth| LARGE_SLOTS << nth));
+        let slots = sizes.find(|&slots| room(slots) >= states).expect("the sizes never end");
         if slots > self.slots.len() {
             meter.refund(size_of_val(&*std::mem::take(&mut self.slots)));
             self.slots = zeroed(slots as u64, meter)?;
@@ -126,6 +157,7 @@ impl<S: StateSpace> HashIndex<S> {
             self.slots[..=self.mask].fill(0);
         }
         self.mask = slots - 1;
+self.home_mask = slots - if self.is_sparse() { 1 } else { BUCKET };
         self.id_mask = u32::try_from(self.mask).unwrap_or(u32::MAX);
         self.room = room(slots);
         Ok(())
@@ -143,10 +175,12 @@ impl<S: StateSpace> HashIndex<S> {
                 Index::prefetch(self, *key);
             }
             for (id, &key) in (nth * RUN..).zip(&keys[..run.len()]) {
-                let mut buckets = (self.home(key)..).step_by(BUCKET);
-                let position = buckets
-                    .find_map(|at| self.vacancy(at & self.mask))
-                    .expect("the table is never full");
+                let position = if !self.is_sparse() {
+                    (self.home(key)..).step_by(BUCKET).find_map(|at| self.vacancy(at & self.mask))
+                } else {
+                    (self.home(key)..).map(|at| at & self.mask).find(|&at| self.slots[at] == 0)
+                };
+                let position = position.expect("the table is never full");
                 self.slots[position] = self.tag(key) | (id as Id + 1);
             }
         }
@@ -211,7 +245,7 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
 
     #[inline(always)]
     fn is_large(&self) -> bool {
-        self.mask >= CACHED_SLOTS - 1
+        self.mask >= LARGE_SLOTS - 1
     }
 }
 

@@ -12,7 +12,11 @@ pub fn neighbours<const MOST: usize, S: StateSpace>(
     state: &S::State,
 ) -> ArrayVec<S::State, MOST> {
     let mut next = ArrayVec::new();
-    space.successors(state, |_, state, _| next.push(state));
+    space.successors(
+        state,
+        #[inline(always)]
+        |_, state, _| next.push(state),
+    );
     next
 }
 
@@ -23,7 +27,11 @@ pub fn moves<const MOST: usize, S: StateSpace>(
     state: &S::State,
 ) -> ArrayVec<(S::State, S::Cost), MOST> {
     let mut next = ArrayVec::new();
-    space.successors(state, |_, state, cost| next.push((state, cost)));
+    space.successors(
+        state,
+        #[inline(always)]
+        |_, state, cost| next.push((state, cost)),
+    );
     next
 }
 

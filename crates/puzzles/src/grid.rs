@@ -18,8 +18,9 @@ const STEPS: [(i16, i16); 8] =
 pub struct Grid {
     width: u16,
     height: u16,
-    /// For each open cell, a bit for each of the steps that it allows.
-    exits: Vec<Option<u8>>,
+    /// For each cell, a bit for each of the steps that it allows.
+    exits: Vec<u8>,
+    is_open: Vec<bool>,
 }
 
 impl Grid {
@@ -31,13 +32,18 @@ impl Grid {
         };
         let exits_of = |cell| {
             let allows = |(dx, dy)| open(cell, dx, dy) && open(cell, dx, 0) && open(cell, 0, dy);
-            is_open(cell).then(|| {
-                STEPS.into_iter().rev().fold(0, |bits, step| bits << 1 | u8::from(allows(step)))
-            })
+            STEPS
+                .into_iter()
+                .rev()
+                .fold(0, |bits, step| bits << 1 | u8::from(is_open(cell) && allows(step)))
         };
-        let exits =
-            (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(exits_of).collect();
-        Self { width, height, exits }
+        let cells = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self {
+            width,
+            height,
+            exits: cells().map(exits_of).collect(),
+            is_open: cells().map(&is_open).collect(),
+        }
     }
 
     /// Reads a `.map` file. `.` and `G` are open.
@@ -88,9 +94,7 @@ impl Grid {
 
     /// Whether `cell` is on the map and can be stood on.
     pub fn is_open(&self, cell: Cell) -> bool {
-        cell.0 < self.width
-            && cell.1 < self.height
-            && self.exits[self.rank(&cell) as usize].is_some()
+        cell.0 < self.width && cell.1 < self.height && self.is_open[self.rank(&cell) as usize]
     }
 }
 
@@ -101,13 +105,18 @@ impl StateSpace for Grid {
 
     #[inline]
     fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut((i16, i16), Cell, u32)) {
-        let exits = self.exits[self.rank(&(x, y)) as usize].unwrap_or(0);
-        for (nth, (dx, dy)) in STEPS.into_iter().enumerate() {
-            if exits >> nth & 1 == 1 {
-                let next = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
-                emit((dx, dy), next, if nth < 4 { STRAIGHT } else { DIAGONAL });
-            }
+        let exits = self.exits[self.rank(&(x, y)) as usize];
+        // Unrolled, each step's offsets and cost are constants, and its branch is predicted alone.
+        macro_rules! steps {
+            ($($nth:literal)*) => {$(
+                if exits >> $nth & 1 == 1 {
+                    let (dx, dy) = STEPS[$nth];
+                    let next = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+                    emit((dx, dy), next, if dx == 0 || dy == 0 { STRAIGHT } else { DIAGONAL });
+                }
+            )*};
         }
+        steps!(0 1 2 3 4 5 6 7);
     }
 }
 

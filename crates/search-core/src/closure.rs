@@ -45,8 +45,11 @@ impl<T: Clone + Eq + Hash, F: Fn(&T) -> I, I: IntoIterator<Item = T>> StateSpace
     type Move = usize;
     type Cost = u32;
 
-    #[inline(always)] fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, u32)) {
-        let mut nth = 0; for next in (self.0)(state) { emit(nth, next, 1); nth += 1; }
+    #[inline(always)]
+    fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, u32)) {
+        for (nth, next) in (self.0)(state).into_iter().enumerate() {
+            emit(nth, next, 1);
+        }
     }
 }
 
@@ -64,8 +67,11 @@ where
     type Move = usize;
     type Cost = C;
 
-    #[inline(always)] fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, C)) {
-        let mut nth = 0; for (next, cost) in (self.0)(state) { emit(nth, next, cost); nth += 1; }
+    #[inline(always)]
+    fn successors(&self, state: &T, mut emit: impl FnMut(usize, T, C)) {
+        for (nth, (next, cost)) in (self.0)(state).into_iter().enumerate() {
+            emit(nth, next, cost);
+        }
     }
 }
 

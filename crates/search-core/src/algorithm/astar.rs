@@ -110,7 +110,7 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
         self.nearest = None;
         self.index.reset(space, meter)?;
         self.nodes.clear();
-        self.open.clear();
+        self.open.clear(meter);
         self.overflowed.clear();
         self.pending.clear();
         self.pending.reserve(16);
@@ -174,7 +174,7 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
     /// Moves on to the next f, once `pop_at_floor` has nothing. False if nothing is open.
     #[inline]
     pub fn rise(&mut self, meter: &mut Meter<'_, S>) -> Result<bool, Reason> {
-        self.open.rise(meter)
+        self.open.rise(|entry| entry.g == self.nodes[entry.id as usize].g, meter)
     }
 
     /// Generates the successors of a popped state.

@@ -37,15 +37,25 @@ pub struct HashIndex<S: StateSpace> {
 
 impl<S: StateSpace> Default for HashIndex<S> {
     fn default() -> Self {
-        Self { arena: Arena::default(), slots: Zeroed::default(), mask: 0, home_mask: 0, id_mask: 0, room: 0 }
+        Self {
+            arena: Arena::default(),
+            slots: Zeroed::default(),
+            mask: 0,
+            home_mask: 0,
+            id_mask: 0,
+            room: 0,
+        }
     }
 }
 
 impl<S: StateSpace> HashIndex<S> {
     #[inline(always)]
-fn is_sparse(&self) -> bool { self.mask < SPARSE_SLOTS }
+    fn is_sparse(&self) -> bool {
+        self.mask < SPARSE_SLOTS
+    }
 
-#[inline(always)] fn tag(&self, key: u64) -> u32 {
+    #[inline(always)]
+    fn tag(&self, key: u64) -> u32 {
         (key >> 32) as u32 & !self.id_mask
     }
 
@@ -157,7 +167,7 @@ fn is_sparse(&self) -> bool { self.mask < SPARSE_SLOTS }
             self.slots[..=self.mask].fill(0);
         }
         self.mask = slots - 1;
-self.home_mask = slots - if self.is_sparse() { 1 } else { BUCKET };
+        self.home_mask = slots - if self.is_sparse() { 1 } else { BUCKET };
         self.id_mask = u32::try_from(self.mask).unwrap_or(u32::MAX);
         self.room = room(slots);
         Ok(())

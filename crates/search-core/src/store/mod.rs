@@ -227,5 +227,9 @@ pub(crate) fn locate(bit: u64) -> (usize, u64) {
 /// case growing unwinds, and copying it from there stalls on the stores that have just made it.
 #[inline(always)]
 pub(crate) fn append<T>(items: &mut Vec<T>, item: impl FnOnce() -> T) {
-    items.extend(std::iter::once_with(item));
+    while items.len() == items.capacity() {
+        std::hint::cold_path();
+        items.reserve(1);
+    }
+    items.push(item());
 }

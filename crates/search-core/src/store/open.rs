@@ -1,8 +1,9 @@
 //! The open list of A*: lowest f first, then highest g.
 //!
 //! It is a radix heap (Ahuja, Mehlhorn, Orlin and Tarjan) in base 64. An entry waits in the bucket
-//! named by the highest digit in which its f differs from the current one. So small costs get a
-//! bucket each, and no cost, however large, needs more than a row of buckets for each digit.
+//! named by the highest digit in which its f differs from the current one, except that the two
+//! lowest digits count as one. So costs into the thousands get a bucket each, and no cost, however
+//! large, needs more than a row of buckets for each digit.
 
 use super::Id;
 use super::block::ranks_in;
@@ -10,7 +11,8 @@ use crate::meter::Meter;
 use crate::{Cost, Reason, StateSpace};
 
 const DIGIT_BITS: u32 = 6;
-/// An emptied bucket keeps its memory only up to this many entries.
+const BASE: usize = 1 << DIGIT_BITS;
+/// An emptied bucket's memory is used again only up to this many entries.
 const SPARE: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
@@ -20,37 +22,43 @@ pub struct Entry<C> {
     pub id: Id,
 }
 
+type Bucket<C> = Vec<Entry<C>>;
+
 pub struct Open<C> {
     /// The current f. It never falls: an entry with a lower f, as an inconsistent heuristic may
     /// give, joins the current level, which is still a lower bound on the answer.
     floor: C,
     /// The entries at the floor, with the highest g last.
-    level: Vec<Entry<C>>,
+    level: Bucket<C>,
     /// How much of `level` is known to be in order.
     sorted: usize,
-    /// One for each digit of a cost, lowest first.
-    rows: Vec<Row<C>>,
+    /// A row for each value of the second digit, then one for each higher digit. So rows, like the
+    /// buckets in them, are in order of f.
+    rows: Vec<Option<Box<Row<C>>>>,
+    /// A bit for each row that is not empty.
+    occupied: u128,
+    spares: Vec<Bucket<C>>,
 }
 
 struct Row<C> {
     /// A bit for each bucket that is not empty.
     occupied: u64,
-    buckets: [Vec<Entry<C>>; 1 << DIGIT_BITS],
+    buckets: [Bucket<C>; BASE],
 }
 
 impl<C: Cost> Default for Open<C> {
     fn default() -> Self {
-        Self { floor: C::zero(), level: Vec::new(), sorted: 0, rows: Vec::new() }
+        let (level, rows, spares) = Default::default();
+        Self { floor: C::zero(), level, sorted: 0, rows, occupied: 0, spares }
     }
 }
 
 impl<C: Cost> Open<C> {
-    pub fn clear(&mut self) {
-        self.level.clear();
-        for row in &mut self.rows {
-            ranks_in(0, std::mem::take(&mut row.occupied))
-                .for_each(|digit| row.buckets[digit as usize].clear());
+    pub fn clear<S: StateSpace>(&mut self, meter: &mut Meter<'_, S>) {
+        while let Some((_, bucket)) = self.take_lowest() {
+            self.recycle(bucket, meter);
         }
+        self.level.clear();
         (self.floor, self.sorted) = (C::zero(), 0);
     }
 
@@ -68,20 +76,25 @@ impl<C: Cost> Open<C> {
         if entry.f <= self.floor {
             return meter.push(&mut self.level, entry);
         }
-        let place = (entry.f.key() ^ self.floor.key()).ilog2() / DIGIT_BITS;
-        if place as usize >= self.rows.len() {
-            self.add_rows(place as usize + 1);
+        let digit_at = |place| (entry.f.key() >> (place * DIGIT_BITS)) as usize % BASE;
+        let difference = entry.f.key() ^ self.floor.key();
+        let (nth, digit) = if difference >> (2 * DIGIT_BITS) == 0 {
+            (digit_at(1), digit_at(0))
+        } else {
+            let place = difference.ilog2() / DIGIT_BITS;
+            (BASE + place as usize - 2, digit_at(place))
+        };
+        let row = match self.rows.get_mut(nth) {
+            Some(Some(row)) => row,
+            _ => add_row(&mut self.rows, nth),
+        };
+        let bucket = &mut row.buckets[digit];
+        if bucket.is_empty() {
+            self.occupied |= 1 << nth;
+            row.occupied |= 1 << digit;
+            *bucket = self.spares.pop().unwrap_or_default();
         }
-        let digit = (entry.f.key() >> (place * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
-        let row = &mut self.rows[place as usize];
-        row.occupied |= 1 << digit;
-        meter.push(&mut row.buckets[digit], entry)
-    }
-
-    #[cold]
-    fn add_rows(&mut self, count: usize) {
-        self.rows.reserve_exact(count - self.rows.len());
-        self.rows.resize_with(count, || Row { occupied: 0, buckets: [const { Vec::new() }; _] });
+        meter.push(bucket, entry)
     }
 
     /// The best entry at the floor.
@@ -107,29 +120,31 @@ impl<C: Cost> Open<C> {
         self.level.is_empty()
     }
 
-    /// Raises the floor from an empty level to the next f. False if no entry is left.
+    /// Raises the floor from an empty level to the next f. False if no entry is left. The new
+    /// level may be empty, if none of its entries `is_live`.
     #[inline]
-    pub fn rise<S: StateSpace>(&mut self, meter: &mut Meter<'_, S>) -> Result<bool, Reason> {
-        let Some(place) = self.rows.iter().position(|row| row.occupied != 0) else {
-            return Ok(false);
-        };
-        let row = &mut self.rows[place];
-        let digit = row.occupied.trailing_zeros() as usize;
-        row.occupied &= row.occupied - 1;
-        let mut entries = std::mem::take(&mut row.buckets[digit]);
+    pub fn rise<S: StateSpace>(
+        &mut self,
+        is_live: impl Fn(&Entry<C>) -> bool,
+        meter: &mut Meter<'_, S>,
+    ) -> Result<bool, Reason> {
+        let Some((nth, mut entries)) = self.take_lowest() else { return Ok(false) };
         self.floor = entries[0].f;
-
-        // Only the lowest row's buckets hold a single f.
-        if place > 0 {
+        // Only a higher digit's buckets hold more than one f.
+        let is_mixed = nth >= BASE;
+        if is_mixed {
             self.floor =
                 entries.iter().map(|entry| entry.f).fold(self.floor, num_traits::clamp_max);
-            // The new level is sifted in place, since it may be most of the list.
-            let mut kept = 0;
+        }
+        // The new level is sifted in place, since it may be most of the list. Dropping stale
+        // entries now spares sorting them, unless there are too many to look up in the cache.
+        let (is_small, mut kept) = (entries.len() <= SPARE, 0);
+        if is_mixed || is_small {
             for nth in 0..entries.len() {
                 let entry = entries[nth];
                 if entry.f == self.floor {
                     entries[kept] = entry;
-                    kept += 1;
+                    kept += usize::from(!is_small || is_live(&entry));
                 } else {
                     self.push(entry, meter)?;
                 }
@@ -137,21 +152,40 @@ impl<C: Cost> Open<C> {
             entries.truncate(kept);
         }
         let spent = std::mem::replace(&mut self.level, entries);
-        if spent.capacity() > SPARE {
-            meter.release(spent);
-        } else {
-            self.rows[place].buckets[digit] = spent;
-        }
+        self.recycle(spent, meter);
         self.sorted = 0;
         Ok(true)
+    }
+
+    /// The first bucket that is not empty, and the number of its row.
+    #[inline]
+    fn take_lowest(&mut self) -> Option<(usize, Bucket<C>)> {
+        let nth = self.occupied.trailing_zeros() as usize;
+        let row = self.rows.get_mut(nth)?.as_mut()?;
+        let bucket = std::mem::take(&mut row.buckets[row.occupied.trailing_zeros() as usize]);
+        row.occupied &= row.occupied - 1;
+        self.occupied &= self.occupied - u128::from(row.occupied == 0);
+        Some((nth, bucket))
+    }
+
+    #[inline]
+    fn recycle<S: StateSpace>(&mut self, mut bucket: Bucket<C>, meter: &mut Meter<'_, S>) {
+        bucket.clear();
+        if bucket.capacity() > SPARE { meter.release(bucket) } else { self.spares.push(bucket) }
     }
 
     pub fn entries<'a>(&'a self) -> impl Iterator<Item = &'a Entry<C>> {
         let waiting = |Row { occupied, buckets }: &'a Row<C>| {
             ranks_in(0, *occupied).flat_map(|digit| &buckets[digit as usize])
         };
-        self.level.iter().chain(self.rows.iter().flat_map(waiting))
+        self.level.iter().chain(self.rows.iter().flatten().map(Box::as_ref).flat_map(waiting))
     }
+}
+
+#[cold]
+fn add_row<C>(rows: &mut Vec<Option<Box<Row<C>>>>, nth: usize) -> &mut Box<Row<C>> {
+    rows.resize_with(rows.len().max(nth + 1), || None);
+    rows[nth].insert(Box::new(Row { occupied: 0, buckets: [const { Vec::new() }; _] }))
 }
 
 fn sort_by_g<C: Cost>(entries: &mut [Entry<C>]) {

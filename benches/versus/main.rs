@@ -44,7 +44,7 @@ impl Trial {
             answer
         };
         let (answer, bytes) = (run(), memory("VmHWM:") - before);
-        while began.elapsed() < Duration::from_millis(100) {
+        while began.elapsed() < Duration::from_millis(250) {
             assert_eq!(run(), answer);
         }
         Sample { answer, seconds: median(times), bytes }

@@ -64,8 +64,12 @@ impl DeadRanks {
     pub fn write_words(&self, first_word: usize, out: &mut [u64]) {
         match self {
             Self::Bits(Bits(words)) => {
-                let words = &words[first_word..words.len().min(first_word + out.len())];
-                out[..words.len()].copy_from_slice(words);
+                let words = &words[first_word..];
+                // All but the last block have a length that the compiler knows.
+                match words.get(..out.len()) {
+                    Some(block) => out.copy_from_slice(block),
+                    None => out[..words.len()].copy_from_slice(words),
+                }
             }
             Self::Sparse { sorted, .. } => {
                 let first = first_word as u64 * 64;

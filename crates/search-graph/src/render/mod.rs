@@ -41,6 +41,7 @@ struct Scene<'p, 'a, S: StateSpace, Ty> {
     /// Half a node's width and height, and the distance between neighbours, in points.
     radii: Point,
     pitch: Point,
+    text_size: f64,
     ids: Ids,
     marks: Vec<Mark>,
     /// Each node on the path, and the next.
@@ -98,15 +99,29 @@ fn ids<S: StateSpace, Ty: EdgeType>(picture: &Picture<'_, S, Ty>) -> io::Result<
     // Graphviz would merge nodes with the same id, and show a graph that is not ours.
     if picture.id.is_some() {
         let captions = (0..picture.captions.len() + MAX_CALLOUTS).map(caption_id).collect_vec();
-        let mut seen = HashSet::with_capacity_and_hasher(graph.node_count(), Default::default());
-        let all = graph.node_indices().map(|node| ids.get(node));
-        if let Some(id) =
-            all.chain(captions.iter().map(String::as_bytes)).find(|&id| !seen.insert(id))
-        {
+        let mut seen: HashSet<_> = captions.iter().map(String::as_bytes).collect();
+        let mut all = graph.node_indices().map(|node| ids.get(node));
+        // Ids that rise, as they often do with ranks, need not be remembered.
+        let repeated = if all.clone().is_sorted_by(|a, b| a < b) {
+            all.find(|id| seen.contains(id))
+        } else {
+            seen.reserve(graph.node_count());
+            all.find(|&id| !seen.insert(id))
+        };
+        if let Some(id) = repeated {
             return Err(invalid(format!("two nodes have the id {}", String::from_utf8_lossy(id))));
         }
     }
     Ok(ids)
+}
+
+/// Text grows with a large picture, so that it can be read when the whole is in view.
+fn text_size(points: &[Point], pitch: Point) -> f64 {
+    let extent = |axis: fn(&Point) -> f64| {
+        points.iter().map(axis).minmax().into_option().map_or(0.0, |(least, most)| most - least)
+    };
+    let (width, height) = (extent(|point| point.0) * pitch.0, extent(|point| point.1) * pitch.1);
+    (width.max(height) / 75.0).min(height / 25.0).clamp(FONT_SIZE + 1.0, 200.0)
 }
 
 impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
@@ -174,6 +189,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
                 && (is_crowded || picture.route.is_some() && !is_labelled),
             radii,
             pitch,
+            text_size: text_size(&points, pitch),
             ids: ids(picture)?,
             marks,
             steps: picture.path.iter().tuple_windows().filter_map(step).collect(),
@@ -185,20 +201,6 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
 
     fn in_points(&self, (x, y): Point) -> Point {
         (x * self.pitch.0, y * self.pitch.1)
-    }
-
-    /// Text grows with a large picture, so that it can be read when the whole is in view.
-    fn text_size(&self) -> f64 {
-        let extent = |axis: fn(&Point) -> f64| {
-            self.points
-                .iter()
-                .map(axis)
-                .minmax()
-                .into_option()
-                .map_or(0.0, |(least, most)| most - least)
-        };
-        let (width, height) = self.in_points((extent(|point| point.0), extent(|point| point.1)));
-        (width.max(height) / 75.0).min(height / 25.0).clamp(FONT_SIZE + 1.0, 200.0)
     }
 
     fn write_header(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
@@ -221,7 +223,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
             .chain(picture.keys.iter().map(|(colour, name)| (*colour, &name[..])))
             .collect_vec();
         let edges_per_node = graph.edge_count() as f64 / graph.node_count() as f64;
-        let size = self.text_size();
+        let size = self.text_size;
         let heading = legend::heading(&picture.title, &keys, self.scale, &picture.notes, size);
 
         dot.raw(if Ty::is_directed() { "digraph {" } else { "graph {" }).end()?;

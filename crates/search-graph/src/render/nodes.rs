@@ -77,7 +77,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
 
     /// The user's captions and, since a dot is easy to miss, the names of a few starts and goals.
     fn write_captions(&self, dot: &mut Dot<impl Write>) -> io::Result<()> {
-        let (picture, graph, size) = (self.picture, self.picture.graph.graph(), self.text_size());
+        let (picture, graph, size) = (self.picture, self.picture.graph.graph(), self.text_size);
         let ends = graph
             .node_indices()
             .filter(|node| self.marks[node.index()] >= Mark::Goal)

@@ -10,7 +10,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::queue::{Batch, Queue};
-use super::{Arena, BATCH, Id, Index, Numbering, append, zeroed};
+use super::{AHEAD, Arena, BATCH, Id, Index, Numbering, append, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -175,26 +175,40 @@ impl<S: StateSpace> HashIndex<S> {
 
     #[cold]
     fn grow(&mut self, states: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        const RUN: usize = 128;
         self.resize(states, meter)?;
-        let mut keys = [0; RUN];
-        for (nth, run) in self.arena.states.chunks(RUN).enumerate() {
-            meter.tick()?;
-            for (key, state) in keys.iter_mut().zip(run) {
+        // Each state is hashed, and its slot fetched, a little before it is placed.
+        let mut keys = [0; AHEAD];
+        for nth in 0..self.arena.states.len() + AHEAD {
+            if nth % BATCH == 0 {
+                meter.tick()?;
+            }
+            let key = &mut keys[nth % AHEAD];
+            if let Some(id) = nth.checked_sub(AHEAD) {
+                let position = self.first_vacancy(*key);
+                self.slots[position] = self.tag(*key) | (id as Id + 1);
+            }
+            if let Some(state) = self.arena.states.get(nth) {
                 *key = Self::key(space, state);
                 Index::prefetch(self, *key);
             }
-            for (id, &key) in (nth * RUN..).zip(&keys[..run.len()]) {
-                let position = if !self.is_sparse() {
-                    (self.home(key)..).step_by(BUCKET).find_map(|at| self.vacancy(at & self.mask))
-                } else {
-                    (self.home(key)..).map(|at| at & self.mask).find(|&at| self.slots[at] == 0)
-                };
-                let position = position.expect("the table is never full");
-                self.slots[position] = self.tag(key) | (id as Id + 1);
-            }
         }
         Ok(())
+    }
+
+    /// Where a state that is not in the table belongs.
+    #[inline(always)]
+    fn first_vacancy(&self, key: u64) -> usize {
+        let mut position = self.home(key);
+        loop {
+            let (vacancy, step) = match self.is_sparse() {
+                true => ((self.slots[position] == 0).then_some(position), 1),
+                false => (self.vacancy(position), BUCKET),
+            };
+            match vacancy {
+                Some(vacancy) => return vacancy,
+                None => position = (position + step) & self.mask,
+            }
+        }
     }
 }
 
@@ -313,7 +327,7 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         read(&self.arena.states[position])
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_seen(&self, space: &S, state: &S::State) -> bool {
         self.find(space, state).is_some()
     }

@@ -62,6 +62,8 @@ pub type Id = u32;
 
 /// Successors are gathered about this many at a time, so that their cache misses overlap.
 pub const BATCH: usize = 128;
+/// A loop over stored states fetches their slots this far ahead.
+const AHEAD: usize = 32;
 
 /// Stores each state once and gives it an [`Id`].
 pub trait Index<S: StateSpace>: Default {
@@ -110,8 +112,6 @@ pub trait Flood<S: StateSpace>: Default {
     fn layer_len(&self) -> u64;
     fn layer(&self, space: &S, meter: &mut Meter<'_, S>) -> Result<Vec<S::State>, Reason>;
     fn contains(&self, space: &S, state: &S::State) -> bool;
-    /// Says that `contains` is about to be asked for `state`.
-    fn expect(&self, _: &S, _: &S::State) {}
 
     /// The states from `state`, which is in the newest layer, back to a start.
     fn trail(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lineage::Lineage;
-use super::{Advance, Flood, Until};
+use super::{AHEAD, Advance, Flood, Until};
 use crate::direction::Direction;
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -120,17 +120,8 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
             queue.admit(batch, adopted, space, meter)?;
             meter.stats.discovered += (queue.len() - first_new) as u64;
 
-            if let Until::Meets(other) = until {
-                (first_new..queue.len()).for_each(|new| {
-                    queue.with_state(space, new, |state| other.expect(space, state))
-                });
-            }
-            if !matches!(until, Until::Dry) {
-                for position in first_new..queue.len() {
-                    if queue.with_state(space, position, |state| until.holds(space, state)) {
-                        return Ok(Advance::Hit(queue.with_state(space, position, Clone::clone)));
-                    }
-                }
+            if let Some(hit) = first_hit(queue, first_new, space, until) {
+                return Ok(Advance::Hit(hit));
             }
         }
         if queue.len() == layer.end {
@@ -154,11 +145,6 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
         self.queue.has_seen(space, state)
     }
 
-    #[inline(always)]
-    fn expect(&self, space: &S, state: &S::State) {
-        self.queue.expect(space, state);
-    }
-
     fn trail(
         &self,
         space: &S,
@@ -171,4 +157,31 @@ impl<S: StateSpace, Q: Queue<S>> Flood<S> for QueueFlood<S, Q> {
         let copy = |position| self.queue.with_state(space, position, Clone::clone);
         meter.collect(space, self.lineage.ancestry(position, self.starts).map(copy))
     }
+}
+
+/// The first state from position `first` on that `until` seeks.
+#[inline(always)]
+fn first_hit<S: StateSpace, Q: Queue<S>>(
+    queue: &Q,
+    first: usize,
+    space: &S,
+    until: &mut Until<'_, S::State, impl FnMut(&S::State) -> bool, QueueFlood<S, Q>>,
+) -> Option<S::State> {
+    let mut new = first..queue.len();
+    let position = match until {
+        Until::Dry => None,
+        Until::Meets(QueueFlood { queue: other, .. }) => {
+            let expect =
+                |position| queue.with_state(space, position, |state| other.expect(space, state));
+            let mut ahead = new.clone();
+            ahead.by_ref().take(AHEAD).for_each(expect);
+            new.find(|&position| {
+                ahead.next().into_iter().for_each(expect);
+                queue.with_state(space, position, |state| other.has_seen(space, state))
+            })
+        }
+        _ => new
+            .find(|&position| queue.with_state(space, position, |state| until.holds(space, state))),
+    };
+    Some(queue.with_state(space, position?, Clone::clone))
 }

@@ -14,8 +14,8 @@ pub struct Tiles {
     ranks: u64,
     /// For each cell: whether there is one above it, to its left, to its right and below it.
     ways: [[bool; 4]; 16],
-    /// For each byte of a board: the Manhattan distance of its two tiles.
-    distances: Box<[[u8; 256]; 8]>,
+    /// For each four cells of a board: the Manhattan distance of their tiles.
+    distances: Box<[[u8; 1 << 16]; 4]>,
 }
 
 impl Tiles {
@@ -35,11 +35,16 @@ impl Tiles {
             [row > 0, column > 0, column + 1 < columns, row + 1 < rows]
         });
         let from_home = |tile, cell| if tile == 0 { 0 } else { apart(tile, cell) as u8 };
-        let distances = Box::new(std::array::from_fn(|byte| {
-            std::array::from_fn(|pair| {
-                from_home(pair % 16, 2 * byte) + from_home(pair / 16, 2 * byte + 1)
-            })
-        }));
+        let table = |first: usize| {
+            let pairs = |first: usize| -> [u8; 256] {
+                std::array::from_fn(|pair| {
+                    from_home(pair % 16, first) + from_home(pair / 16, first + 1)
+                })
+            };
+            let (low, high) = (pairs(first), pairs(first + 2));
+            std::array::from_fn(|tiles| low[tiles % 256] + high[tiles / 256])
+        };
+        let distances = Box::new([0, 4, 8, 12].map(table));
         Ok(Self {
             rows,
             columns,
@@ -77,11 +82,7 @@ impl Tiles {
     /// The sum of the tiles' distances from home.
     #[inline]
     pub fn manhattan(&self, board: &u64) -> u8 {
-        self.distances
-            .iter()
-            .zip(board.to_le_bytes())
-            .map(|(table, pair)| table[usize::from(pair)])
-            .sum()
+        (0..4).map(|nth| self.distances[nth][(board >> (16 * nth)) as usize & 0xffff]).sum()
     }
 
     pub(crate) fn cells(&self) -> usize {

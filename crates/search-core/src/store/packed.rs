@@ -95,11 +95,12 @@ impl Packed {
         len: u64,
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
-        let extra = (len * self.width as u64).saturating_sub(self.bytes.len() as u64);
+        let extra = (len * self.width as u64 + (SLACK + PADDING) as u64)
+            .saturating_sub(self.bytes.len() as u64);
         if extra >= meter.memory_left().min(1 << 28) as u64 / 4 {
             return Ok(());
         }
-        meter.reserve(&mut self.bytes, extra as usize + SLACK + PADDING)
+        meter.reserve(&mut self.bytes, extra as usize)
     }
 
     #[cold]

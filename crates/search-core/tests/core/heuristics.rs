@@ -125,3 +125,46 @@ fn perimeter_search_sees_walls_at_either_end(
     }
     assert_eq!(outcome.into_result().unwrap().map(|path| path.cost), expected);
 }
+
+#[test]
+fn a_descent_backs_out_of_a_dead_end() {
+    // Nodes 1 and 2 look equally near node 3, but only node 2 leads there.
+    let mut graph = Graph::new(4, &[(0, 1, 1u32), (0, 2, 1), (2, 3, 1)]);
+    graph.estimates = [2, 1, 1, 0].map(|estimate| vec![0, 0, 0, estimate]).to_vec();
+    let mut seen = Vec::new();
+    let outcome = Search::new(&graph, 0).observe(|&node, _| seen.push(node)).perimeter(3);
+    assert_eq!((seen, outcome.stats().discovered), (vec![0, 1, 0, 2], 3));
+    assert_eq!(outcome.unwrap().states, [0, 2, 3]);
+}
+
+/// A plane with a wall across the straight way, far from both ends.
+struct Barrier;
+
+impl StateSpace for Barrier {
+    type State = (i32, i32);
+    type Move = ();
+    type Cost = u32;
+
+    fn successors(&self, &(x, y): &(i32, i32), mut emit: impl FnMut((), (i32, i32), u32)) {
+        let beside = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter();
+        beside.filter(|&(x, y)| x != 0 || y.abs() > 5).for_each(|next| emit((), next, 1));
+    }
+}
+
+impl Symmetric for Barrier {}
+
+impl Guided for Barrier {
+    fn estimate(&self, from: &(i32, i32), to: &(i32, i32)) -> u32 {
+        from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
+    }
+}
+
+#[rstest]
+fn perimeter_search_stays_within_a_constant_of_astar(#[values(100, 300, 1000)] reach: i32) {
+    let (mut search, target) = (Search::new(&Barrier, (-reach, 0)), (reach, 0));
+    let plain = search.astar(|&at| at == target, |at| Barrier.estimate(at, &target));
+    let outcome = search.perimeter(target);
+    let work = [outcome.stats().expanded, plain.stats().expanded];
+    assert!(work[0] < 12 * work[1], "{work:?}");
+    assert_eq!([outcome.unwrap().cost, plain.unwrap().cost], [2 * reach as u32 + 12; 2]);
+}

@@ -1,6 +1,7 @@
 //! search-core through its public API. One binary, so that the models compile once.
 
 mod checker;
+mod hashing;
 mod heuristics;
 mod kernels;
 mod limits;

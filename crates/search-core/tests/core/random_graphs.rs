@@ -353,3 +353,11 @@ fn an_optimum_at_the_greatest_cost_is_not_lost_among_overflows(#[values(0, 1)] f
     );
     assert_eq!(Search::new(&Graph::new(166, &edges), 0).perimeter(1).unwrap().cost, 255);
 }
+
+/// A free move to the very next state lands where the scan is about to look.
+#[test]
+fn a_free_move_just_ahead_of_the_scan_counts_once() {
+    let hub = (1..200).map(|node| (0, node, 1u32));
+    let graph = Graph::new(201, &hub.chain([(199, 200, 0)]).collect::<Vec<_>>());
+    assert_eq!(Search::new(&graph, 0).distances().unwrap().layers(), [(0, 1), (1, 200)]);
+}

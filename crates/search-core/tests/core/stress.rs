@@ -1,6 +1,5 @@
 //! Spaces at the extremes.
 
-use std::hash::{Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rstest::rstest;
@@ -45,24 +44,6 @@ fn a_state_may_have_100_000_successors() {
     let estimate =
         |&node: &u64| if node == 0 { cost } else { u64::from(node <= 100_000) * 1_000_000_000_000 };
     assert_eq!(search.idastar(is_goal, estimate).unwrap().cost, cost);
-}
-
-#[derive(Clone, PartialEq, Eq)]
-struct Colliding(u32);
-
-impl Hash for Colliding {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-#[test]
-fn a_constant_hash_is_slow_but_right() {
-    let ring = |state: &Colliding| [(Colliding((state.0 + 1) % 3000), 0u32)];
-    let mut search = from_weighted_fn(Colliding(0), ring);
-    assert_eq!(search.explore().unwrap().reachable(), 3000);
-    assert_eq!(search.dijkstra(|state| state.0 == 2999).unwrap().moves.len(), 2999);
-    let Outcome::Unreachable(stats) = search.idastar(|_| false, |_| 0) else { panic!() };
-    // The first free move restarts the pass.
-    assert_eq!(stats.expanded, 1 + 3000);
 }
 
 /// In each case a lap of the ring leaves f as it was.
@@ -138,34 +119,4 @@ fn a_rank_out_of_range_is_a_clear_panic() {
 fn unsteady_successors_are_a_clear_panic() {
     let calls = std::cell::Cell::new(0);
     let _ = from_fn(0, |_| [calls.replace(calls.get() + 1) + 1]).bfs(|&n| n == 3);
-}
-
-thread_local!(static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
-
-#[derive(Clone, Eq)]
-struct Counted(u32);
-
-impl Hash for Counted {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
-    }
-}
-
-impl PartialEq for Counted {
-    fn eq(&self, other: &Self) -> bool {
-        COMPARISONS.set(COMPARISONS.get() + 1);
-        self.0 == other.0
-    }
-}
-
-#[test]
-fn the_hashed_store_is_compact_and_rarely_compares_different_states() {
-    const STATES: u32 = 600_000;
-    let children = |state: &Counted| {
-        [1, 2].map(|nth| 2 * state.0 + nth).into_iter().filter(|&n| n < STATES).map(Counted)
-    };
-    let found = from_fn(Counted(0), children).explore().unwrap();
-    assert_eq!(found.reachable(), STATES.into());
-    assert!(COMPARISONS.get() < u64::from(STATES / 100), "{}", COMPARISONS.get());
-    assert!(found.stats.peak_memory < 17 * STATES as usize, "{:?}", found.stats);
 }

@@ -95,6 +95,13 @@ fn thin_layers_never_pay_for_the_bitmaps() {
 }
 
 #[test]
+fn a_dense_flood_with_paths_takes_under_four_bytes_a_state() {
+    let line = Line::new(300_000, &[1, 500]);
+    let stats = *Search::new(&line, 0).dense().bfs(|_| false).stats();
+    assert!(stats.discovered == 300_000 && stats.peak_memory < 4 * 300_000, "{stats:?}");
+}
+
+#[test]
 fn tables_stay_right_past_depth_255_and_take_a_byte_a_state_below_it() {
     let long = Line::new(70_000, &[1]);
     let table = Search::new(&long, 0).dense().distances().unwrap();

@@ -1,0 +1,101 @@
+//! The hashed store, under good hashes and bad.
+
+use std::hash::{Hash, Hasher};
+
+use rstest::rstest;
+use search_core::{Outcome, from_fn, from_weighted_fn};
+
+use crate::models::{Graph, real, seeds};
+
+#[derive(Clone, PartialEq, Eq)]
+struct Colliding(u32);
+
+impl Hash for Colliding {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+#[test]
+fn a_constant_hash_is_slow_but_right() {
+    let ring = |state: &Colliding| [(Colliding((state.0 + 1) % 3000), 0u32)];
+    let mut search = from_weighted_fn(Colliding(0), ring);
+    assert_eq!(search.explore().unwrap().reachable(), 3000);
+    assert_eq!(search.dijkstra(|state| state.0 == 2999).unwrap().moves.len(), 2999);
+    let Outcome::Unreachable(stats) = search.idastar(|_| false, |_| 0) else { panic!() };
+    // The first free move restarts the pass.
+    assert_eq!(stats.expanded, 1 + 3000);
+}
+
+/// A node whose hash is its number modulo the second field.
+#[derive(Clone, PartialEq, Eq)]
+struct Coarse(usize, usize);
+
+impl Hash for Coarse {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.0 % self.1).hash(hasher);
+    }
+}
+
+/// Sizes for each way of probing, and for IDA*'s own table.
+#[rstest]
+#[case(9, 1, 200)]
+#[case(9, 2, 200)]
+#[case(300, 7, 5)]
+#[case(3000, 600, 1)]
+fn colliding_states_keep_their_own_costs(
+    #[case] nodes: usize,
+    #[case] hashes: usize,
+    #[case] cases: u64,
+) {
+    for mut rng in seeds(cases) {
+        let edge = |nth| (nth / 3, rng.usize(..nodes), rng.u32(1..9));
+        let graph = Graph::new(nodes, &(0..3 * nodes).map(edge).collect::<Vec<_>>());
+        let moves = |node: &Coarse| {
+            graph.edges[3 * node.0..][..3].iter().map(|&(_, to, cost)| (Coarse(to, hashes), cost))
+        };
+        let mut search = from_weighted_fn(Coarse(0, hashes), moves);
+        let truth: Vec<_> = graph
+            .reference(&[0], real)
+            .into_iter()
+            .map(|cost| cost.is_finite().then_some(cost as u32))
+            .collect();
+        let cost = |outcome: Outcome<_>| outcome.into_result().unwrap().map(|path| path.cost);
+        for goal in (0..nodes).step_by(nodes / 9) {
+            assert_eq!(cost(search.dijkstra(|node| node.0 == goal)), truth[goal]);
+            if nodes < 10 {
+                assert_eq!(cost(search.idastar(|node| node.0 == goal, |_| 0)), truth[goal]);
+            }
+        }
+        let table = search.distances().unwrap();
+        assert!((0..nodes).all(|node| table.distance(&Coarse(node, hashes)) == truth[node]));
+    }
+}
+
+thread_local!(static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+
+#[derive(Clone, Eq)]
+struct Counted(u32);
+
+impl Hash for Counted {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+impl PartialEq for Counted {
+    fn eq(&self, other: &Self) -> bool {
+        COMPARISONS.set(COMPARISONS.get() + 1);
+        self.0 == other.0
+    }
+}
+
+#[test]
+fn the_hashed_store_is_compact_and_rarely_compares_different_states() {
+    const STATES: u32 = 600_000;
+    let children = |state: &Counted| {
+        [1, 2].map(|nth| 2 * state.0 + nth).into_iter().filter(|&n| n < STATES).map(Counted)
+    };
+    let found = from_fn(Counted(0), children).explore().unwrap();
+    assert_eq!(found.reachable(), STATES.into());
+    assert!(COMPARISONS.get() < u64::from(STATES / 100), "{}", COMPARISONS.get());
+    assert!(found.stats.peak_memory < 17 * STATES as usize, "{:?}", found.stats);
+}

@@ -71,7 +71,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn unlimited(method: Method, store: StoreKind) -> Self {
+    pub const fn unlimited(method: Method, store: StoreKind) -> Self {
         Self { method, store, expansions: None, frontier: None }
     }
 

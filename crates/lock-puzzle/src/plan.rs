@@ -11,6 +11,8 @@ use crate::{Algorithm, Code, Lock, RankedLock, StoreKind};
 /// Attempts to make in turn. The last is unlimited.
 pub type Plan = SmallVec<[Attempt; 8]>;
 
+const FLOOD: Attempt = Attempt::unlimited(Method::Bidirectional, StoreKind::Swept);
+
 /// The plan for reaching `target`, which would be `distance` turns away with no deadends.
 pub fn plan(
     algorithm: Algorithm,
@@ -45,6 +47,12 @@ fn is_stuck(lock: &RankedLock<'_>, state: u64) -> bool {
     is_stuck
 }
 
+/// Budgets from `first` up to `limit`. They grow so fast that all before the last add little.
+fn budgets(first: u64, limit: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(first), |budget| Some(6 * budget))
+        .take_while(move |&budget| budget < limit)
+}
+
 /// What is known, before any search, of a lock whose bitsets fit in memory.
 struct Query {
     wheels: u64,
@@ -55,46 +63,67 @@ struct Query {
 
 impl Query {
     fn plan(&self) -> Plan {
-        let flood = Attempt::unlimited(Method::Bidirectional, StoreKind::Swept);
-        let (flood_time, mut plan) = (self.flood_time(), Plan::new());
-        let straight = self.distance + self.wheels;
-
+        let mut plan = Plan::new();
         // Perimeter search opens with a straight descent, which solves most locks. Among many
         // deadends it needs a choice of live wheels to turn at each step.
         if !self.is_crowded() || self.wheels as f64 * self.live_share() > 2.5 {
-            plan.push(Attempt::hashed(Method::Perimeter, 2 * straight));
+            plan.push(Attempt::hashed(Method::Perimeter, 2 * self.straight()));
         }
+        // Rent before buying: other engines get about as long as the flood would take.
+        if self.is_crowded() {
+            self.get_through_crowd(&mut plan);
+        } else {
+            self.get_past_wall(&mut plan);
+        }
+        plan.push(FLOOD);
+        plan
+    }
 
-        // Nothing beats a flood if an end is shut in. Chance leaves small pockets and narrow mazes,
-        // which keep a frontier thin. A few deadends that stop a descent are a wall instead.
-        let (expansions, frontier) = match self.is_crowded() {
-            true => (None, Some(3 * self.wheels)),
-            false if self.most_enclosed() < flood_time => (Some(self.most_enclosed()), None),
-            false => (None, None),
-        };
-        // A short flood takes less time to hash than large bitsets take to clear.
-        let short = (self.states / 2048.0) as u64;
-        if short > 16 {
-            let most = short.min(expansions.unwrap_or(short));
-            plan.push(Attempt { frontier, ..Attempt::hashed(Method::Bidirectional, most) });
-        }
-        if short <= 16 || expansions.is_none_or(|most| most > short) {
-            plan.push(Attempt { expansions, frontier, ..flood });
-        }
-        if expansions.or(frontier).is_none() {
-            return plan;
-        }
-
-        // Rent before buying: heuristics get about as long as the flood would take. Where that is
-        // long, perimeter search has its turns too, since plain A* cannot see a wall.
-        let mut budget = if self.is_crowded() { 50_000 } else { 8 * straight };
-        while 4 * budget < flood_time {
+    /// Chance leaves small pockets and narrow mazes, where nothing beats a flood, and a frontier
+    /// stays thin. Otherwise A* does best, unless a wall hides in the crowd.
+    fn get_through_crowd(&self, plan: &mut Plan) {
+        let flood_time = self.flood_time();
+        self.try_flood(u64::MAX, Some(3 * self.wheels), plan);
+        for budget in budgets(50_000, flood_time / 4) {
             plan.push(Attempt::hashed(Method::AStar, budget));
             plan.push(Attempt::hashed(Method::Perimeter, budget / 2));
-            budget *= 8;
         }
-        plan.extend([Attempt::hashed(Method::AStar, flood_time * 5 / 8), flood]);
-        plan
+        plan.push(Attempt::hashed(Method::AStar, flood_time * 5 / 8));
+    }
+
+    /// A few deadends that stop a descent are a wall. A flood is best if it shuts an end in,
+    /// perimeter search if it has gaps, and A* if it is small.
+    fn get_past_wall(&self, plan: &mut Plan) {
+        let flood_time = self.flood_time();
+        if flood_time <= 32 * self.straight() {
+            return;
+        }
+        let mut enclosed = Some(self.most_enclosed().min(flood_time));
+        for budget in budgets(4 * self.straight(), flood_time / 4) {
+            if let Some(expansions) = enclosed.take_if(|states| *states <= 32 * budget) {
+                self.try_flood(expansions, None, plan);
+            }
+            plan.push(Attempt::hashed(Method::AStar, budget));
+            plan.push(Attempt::hashed(Method::Perimeter, (3 * budget).min(flood_time / 4)));
+        }
+        plan.push(Attempt::hashed(Method::AStar, flood_time / 2));
+    }
+
+    /// Adds a limited flood. A short one takes less time to hash than large bitsets take to clear.
+    fn try_flood(&self, expansions: u64, frontier: Option<u64>, plan: &mut Plan) {
+        let short = ((self.states / 2048.0) as u64).min(1 << 13);
+        if short > 16 {
+            let hashed = Attempt::hashed(Method::Bidirectional, short.min(expansions));
+            plan.push(Attempt { frontier, ..hashed });
+        }
+        if short <= 16 || expansions > short {
+            plan.push(Attempt { expansions: Some(expansions), frontier, ..FLOOD });
+        }
+    }
+
+    /// About the expansions that a straight descent needs.
+    fn straight(&self) -> u64 {
+        self.distance + self.wheels
     }
 
     /// Whether a straight path would meet a deadend, if they were spread evenly.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use lock_puzzle::Algorithm;
 use rstest::rstest;
 use search_core::{Limits, Search};
 
@@ -77,6 +78,27 @@ fn perimeter_search_agrees_with_bfs(#[case] radices: &[u32]) {
             assert_eq!(moves.as_ref(), naive.depths(&start).get(&target));
         }
     }
+}
+
+/// These are large enough for `auto` to try every engine in turn.
+#[rstest]
+#[case(&[10; 6], 3)]
+#[case(&[700, 900], 12)]
+fn auto_agrees_with_a_flood_in_less_work(#[case] radices: &[u32], #[case] thickest: usize) {
+    let mut work = [0; 2];
+    for mut rng in seeds(20) {
+        let (naive, start, target) = walled(radices, &mut rng, thickest);
+        let lock = naive.lock();
+        let mut moves = |nth: usize, algorithm| {
+            let solution =
+                lock.solver().algorithm(algorithm).solve(&naive.code(&start), &naive.code(&target));
+            let outcome = solution.unwrap().outcome;
+            work[nth] += outcome.stats().expanded;
+            outcome.into_result().unwrap().map(|path| naive.replay(&path, &start, &target))
+        };
+        assert_eq!(moves(0, Algorithm::Auto), moves(1, Algorithm::Bidirectional));
+    }
+    assert!(work[0] < work[1], "{work:?}");
 }
 
 /// No other search can check these, so the answer must at least be a real path, the same in

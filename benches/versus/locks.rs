@@ -150,7 +150,7 @@ fn export(trial: Trial) -> Sample {
     let ours = |out: &mut Tally| {
         let picture = Picture::labelled(&states, name)
             .ids(name)
-            .colours(|&state| search_graph::Color(state as u32));
+            .colours(|&state| search_graph::Colour(state as u32));
         let picture = picture.positions(|&state| ((state % 1000) as f64, (state / 1000) as f64));
         picture.route(|_, _| Route::Hidden).write(out).unwrap();
     };

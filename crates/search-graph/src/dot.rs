@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::Color;
+use crate::Colour;
 
 /// Graphviz 2.43 rejects a token over 16 KB.
 const CHUNK: usize = 4000;
@@ -88,7 +88,7 @@ impl<W: Write> Dot<W> {
         self
     }
 
-    pub fn colour(&mut self, assignment: &str, colour: Color) -> &mut Self {
+    pub fn colour(&mut self, assignment: &str, colour: Colour) -> &mut Self {
         self.attributes(assignment).raw("\"#").raw(colour.hex().as_flattened()).raw("\"")
     }
 

@@ -4,9 +4,9 @@ use crate::dot::{Context, escape};
 
 /// A colour, as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Color(pub u32);
+pub struct Colour(pub u32);
 
-impl Color {
+impl Colour {
     pub(crate) fn channels(self) -> [u8; 3] {
         let [_, channels @ ..] = self.0.to_be_bytes();
         channels
@@ -23,12 +23,12 @@ impl Color {
     }
 }
 
-pub const START: Color = Color(0x009e73);
-pub const GOAL: Color = Color(0xcc3377);
-pub const PATH: Color = Color(0xe8450a);
-pub const PATH_FILL: Color = Color(0xffd98a);
-pub const BLOCKED: Color = Color(0x1a1a1a);
-pub const UNREACHED: Color = Color(0xe2e2e2);
+pub const START: Colour = Colour(0x009e73);
+pub const GOAL: Colour = Colour(0xcc3377);
+pub const PATH: Colour = Colour(0xe8450a);
+pub const PATH_FILL: Colour = Colour(0xffd98a);
+pub const BLOCKED: Colour = Colour(0x1a1a1a);
+pub const UNREACHED: Colour = Colour(0xe2e2e2);
 
 /// Colours for the distances from 0 to `greatest`.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn colour(&self, distance: u32) -> Color {
+    pub fn colour(&self, distance: u32) -> Colour {
         let share = f64::from(distance) / f64::from(self.greatest.max(1));
         let colorous::Color { r, g, b } = if self.is_pale {
             colorous::BLUES.eval_continuous(0.05 + 0.5 * share)
@@ -47,18 +47,18 @@ impl Scale {
             // The darkest end would pass for a blocked state.
             colorous::VIRIDIS.eval_continuous(1.0 - 0.88 * share)
         };
-        Color(u32::from_be_bytes([0, r, g, b]))
+        Colour(u32::from_be_bytes([0, r, g, b]))
     }
 }
 
-fn in_html(colour: Color) -> String {
+fn in_html(colour: Colour) -> String {
     std::iter::once('#').chain(colour.hex().into_iter().flatten().map(char::from)).collect()
 }
 
 /// The graph's HTML-like label, which works under every layout engine.
 pub fn heading(
     title: &str,
-    keys: &[(Color, &str)],
+    keys: &[(Colour, &str)],
     scale: Option<Scale>,
     notes: &[String],
     size: f64,
@@ -73,7 +73,7 @@ pub fn heading(
     if !title.trim().is_empty() {
         rows.push(format!(r#"<font point-size="{:.0}">{}</font>"#, 1.5 * size, text(title)));
     }
-    let key = |&(colour, name): &(Color, &str)| {
+    let key = |&(colour, name): &(Colour, &str)| {
         format!(r#"<font color="{}">■</font> {}"#, in_html(colour), text(name))
     };
     if !keys.is_empty() {

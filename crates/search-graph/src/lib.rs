@@ -37,6 +37,6 @@ mod render;
 pub use export::{Error, Export, MAX_EDGES, MAX_NODES};
 pub use graph::{StateGraph, Transition};
 pub use layout::Route;
-pub use legend::Color;
+pub use legend::Colour;
 pub use petgraph;
 pub use picture::Picture;

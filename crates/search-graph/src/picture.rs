@@ -7,7 +7,7 @@ use petgraph::EdgeType;
 use search_core::StateSpace;
 
 use crate::layout::Point;
-use crate::{Color, Route, StateGraph, render};
+use crate::{Colour, Route, StateGraph, render};
 
 type OfState<'a, S, T> = Box<dyn Fn(&<S as StateSpace>::State) -> T + 'a>;
 type OfEdge<'a, S> =
@@ -25,7 +25,7 @@ pub struct Picture<'a, S: StateSpace, Ty> {
     pub(crate) label: OfState<'a, S, String>,
     pub(crate) id: Option<OfState<'a, S, String>>,
     pub(crate) tooltip: Option<OfState<'a, S, String>>,
-    pub(crate) fill: Option<OfState<'a, S, Color>>,
+    pub(crate) fill: Option<OfState<'a, S, Colour>>,
     pub(crate) position: Option<OfState<'a, S, Point>>,
     pub(crate) route: Option<OfEdge<'a, S>>,
     pub(crate) edge_label: Option<OfMove<'a, S>>,
@@ -36,9 +36,9 @@ pub struct Picture<'a, S: StateSpace, Ty> {
     pub(crate) max_labelled: usize,
     pub(crate) title: String,
     pub(crate) notes: Vec<String>,
-    pub(crate) keys: Vec<(Color, String)>,
+    pub(crate) keys: Vec<(Colour, String)>,
     pub(crate) captions: Vec<(Point, String, f64)>,
-    pub(crate) names: [String; 2],
+    pub(crate) legend_words: [String; 2],
 }
 
 impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
@@ -73,7 +73,7 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
             notes: Vec::new(),
             keys: Vec::new(),
             captions: Vec::new(),
-            names: ["goal".into(), "blocked".into()],
+            legend_words: ["goal".into(), "blocked".into()],
         }
     }
 
@@ -88,7 +88,7 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
     }
 
     /// Colours the unmarked nodes, instead of by distance.
-    pub fn colours(self, fill: impl Fn(&S::State) -> Color + 'a) -> Self {
+    pub fn colours(self, fill: impl Fn(&S::State) -> Colour + 'a) -> Self {
         Self { fill: Some(Box::new(fill)), ..self }
     }
 
@@ -124,8 +124,8 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
     }
 
     /// Sets the legend's words for goals and for blocked states.
-    pub fn names(self, goal: &str, blocked: &str) -> Self {
-        Self { names: [goal.into(), blocked.into()], ..self }
+    pub fn legend_words(self, goal: &str, blocked: &str) -> Self {
+        Self { legend_words: [goal.into(), blocked.into()], ..self }
     }
 
     /// Marks as much of a path as lies in the graph.
@@ -144,7 +144,7 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
     }
 
     /// Adds a colour to the legend.
-    pub fn key(mut self, colour: Color, meaning: impl Into<String>) -> Self {
+    pub fn key(mut self, colour: Colour, meaning: impl Into<String>) -> Self {
         self.keys.push((colour, meaning.into()));
         self
     }

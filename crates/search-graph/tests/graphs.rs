@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use itertools::Itertools;
 use rstest::rstest;
 use search_core::{Ranked, Search, StateSpace, Symmetric};
-use search_graph::{Color, Error, Export, Picture, Route, petgraph};
+use search_graph::{Colour, Error, Export, Picture, Route, petgraph};
 
 /// For each node, its moves' ends and costs.
 struct Table(Vec<Vec<(usize, u32)>>);
@@ -184,7 +184,7 @@ fn awkward_text_comes_back_as_text(
         .edge_labels(|_| text.to_owned())
         .title(text)
         .note(text)
-        .key(Color(0x123456), text);
+        .key(Colour(0x123456), text);
     if is_pinned {
         picture = picture.positions(|&node| (0.0, node as f64)).route(|_, _| Route::Arc).caption(
             (0.0, 3.0),

@@ -38,7 +38,7 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .starts(|&state| state == start)
         .goals(|&state| Some(state) == target)
         .blocked(|&state| lock.is_dead(state))
-        .names("target", "deadend")
+        .legend_words("target", "deadend")
         .path(&path);
     picture = grid.explain().into_iter().fold(grid.add_axes(picture), Picture::note);
     job.write(|out| picture.write(out))

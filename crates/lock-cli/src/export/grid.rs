@@ -139,7 +139,7 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Labels the outermost wheels of a heat map .
+    /// Labels the outermost wheels of a heat map.
     pub fn add_axes<'p, S: StateSpace, Ty: EdgeType>(
         &self,
         mut picture: Picture<'p, S, Ty>,

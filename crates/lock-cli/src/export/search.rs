@@ -2,7 +2,7 @@
 
 use lock_puzzle::{Algorithm, RankedLock, StoreKind};
 use search_core::{Outcome, Ranked, Side, StateSpace, Symmetric};
-use search_graph::{Color, Picture};
+use search_graph::{Colour, Picture};
 
 use super::Job;
 use super::grid::Grid;
@@ -10,10 +10,10 @@ use crate::failure::{Failure, Proved};
 use crate::output::counted;
 use crate::solve::at_least;
 
-const UNTOUCHED: Color = Color(0xeceef2);
-const DISCOVERED: Color = Color(0xb4d6ea);
-const FROM_START: Color = Color(0x2166ac);
-const FROM_TARGET: Color = Color(0xe08214);
+const UNTOUCHED: Colour = Colour(0xeceef2);
+const DISCOVERED: Colour = Colour(0xb4d6ea);
+const FROM_START: Colour = Colour(0x2166ac);
+const FROM_TARGET: Colour = Colour(0xe08214);
 
 /// Copies of the lock, as one space. A state is its panel and its rank there.
 struct Panels<'a> {
@@ -95,7 +95,7 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .starts(|at| at.1 == lock.state(start))
         .goals(|at| at.1 == lock.state(target))
         .blocked(|at| lock.is_dead(at.1))
-        .names("target", "deadend");
+        .legend_words("target", "deadend");
     for (colour, meaning) in [
         (FROM_START, "expanded from the start"),
         (FROM_TARGET, "expanded from the target"),
@@ -119,7 +119,7 @@ fn trace(
     job: &Job<'_>,
     lock: RankedLock<'_>,
     algorithm: Algorithm,
-) -> Result<(Vec<Color>, u64), Failure> {
+) -> Result<(Vec<Colour>, u64), Failure> {
     let target = job.puzzle.target()?;
     let mut colours = vec![UNTOUCHED; lock.rank_count() as usize];
     // A sweep would finish its last layer, and so show more than the textbook algorithm does.

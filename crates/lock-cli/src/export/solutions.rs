@@ -51,7 +51,7 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .starts(|code| code == start)
         .goals(|code| code == target)
         .blocked(|code| lock.is_dead(code))
-        .names("target", "deadend")
+        .legend_words("target", "deadend")
         .path(path.as_ref().map_or(&[], |path| &path.states));
     if let Some(grid) = &grid {
         picture = picture.positions(|code| grid.position(code)).route(|_, _| Route::Hidden);

@@ -73,7 +73,8 @@ pub trait Index<S: StateSpace>: Default {
     fn key(space: &S, state: &S::State) -> u64;
     /// Starts to fetch the slot for `key`.
     fn prefetch(&self, key: u64);
-    /// Reads that slot, and starts to fetch the state that it probably names. Returns that id, which is only a hint.
+    /// Reads that slot, and starts to fetch the state that it probably names. Returns that id,
+    /// which is only a hint.
     fn prefetch_state(&self, key: u64) -> Id;
     /// Makes room for `extra` calls of `intern`.
     fn reserve(&mut self, extra: usize, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason>;

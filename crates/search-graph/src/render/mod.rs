@@ -212,9 +212,9 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
             self.scale.is_some() && self.marks.iter().zip(&self.depths).any(is_unreached);
         let own_keys = [
             (has(Mark::Start), START, "start"),
-            (has(Mark::Goal), GOAL, &picture.names[0]),
+            (has(Mark::Goal), GOAL, &picture.legend_words[0]),
             (!self.steps.is_empty(), PATH, "path"),
-            (has(Mark::Blocked), BLOCKED, &picture.names[1]),
+            (has(Mark::Blocked), BLOCKED, &picture.legend_words[1]),
             (has_unreached, UNREACHED, "unreachable"),
         ];
         let own_keys =

@@ -8,12 +8,12 @@ use petgraph::graph::NodeIndex;
 use search_core::StateSpace;
 
 use super::{MAX_CALLOUTS, Mark, Scene, caption_id};
-use crate::Color;
+use crate::Colour;
 use crate::dot::{Context, Dot};
 use crate::legend::{BLOCKED, GOAL, PATH, PATH_FILL, START, UNREACHED};
 
 impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
-    fn fill(&self, node: NodeIndex, state: &S::State) -> Color {
+    fn fill(&self, node: NodeIndex, state: &S::State) -> Colour {
         match (self.marks[node.index()], &self.picture.fill) {
             (Mark::Start | Mark::Goal, _) if (self.picture.is_blocked)(state) => BLOCKED,
             (Mark::Start, _) => START,
@@ -88,7 +88,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
                 // Opposite sides, in case the two are close.
                 let (role, colour, side) = match self.marks[node.index()] {
                     Mark::Start => ("start", START, -1.0),
-                    _ => (&picture.names[0][..], GOAL, 1.0),
+                    _ => (&picture.legend_words[0][..], GOAL, 1.0),
                 };
                 let (x, y) = self.in_points(self.points[node.index()]);
                 dot.raw(caption_id(nth)).text(

@@ -1,5 +1,7 @@
 //! Tiny spaces, and naive references to hold the algorithms to.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use fastrand::Rng;
 use search_core::{
     Block, Cost, Guided, Layered, Outcome, Path, Ranked, Reversible, StateSpace, Symmetric,
@@ -105,12 +107,19 @@ pub struct Line {
     pub walls: Vec<bool>,
     /// What the kernel uses: `offsets`, unless a test breaks it.
     pub kernel: Vec<i64>,
+    /// How often `successors` has been called.
+    pub calls: AtomicU64,
 }
 
 impl Line {
     pub fn new(cells: usize, steps: &[i64]) -> Self {
         let offsets: Vec<_> = steps.iter().flat_map(|&step| [step, -step]).collect();
-        Self { kernel: offsets.clone(), offsets, walls: vec![false; cells] }
+        Self {
+            kernel: offsets.clone(),
+            offsets,
+            walls: vec![false; cells],
+            calls: AtomicU64::new(0),
+        }
     }
 
     /// Each cell's depth, by the textbook queue.
@@ -134,6 +143,7 @@ impl StateSpace for Line {
     type Cost = u32;
 
     fn successors(&self, &cell: &u64, mut emit: impl FnMut(i64, u64, u32)) {
+        self.calls.fetch_add(1, Ordering::Relaxed);
         let is_open = |cell: u64| self.walls.get(cell as usize) == Some(&false);
         for &offset in &self.offsets {
             if is_open(cell) && is_open(cell.wrapping_add_signed(offset)) {

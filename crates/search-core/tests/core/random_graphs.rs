@@ -100,6 +100,11 @@ impl<C: Cost + NumCast> Query<C> {
             found.farthest.sort();
             assert_eq!(found.farthest, at(found.layers.len().saturating_sub(1)));
         }
+        if let Outcome::Found(paths, _) = search.all_shortest(is_goal, |node| self.estimate(node)) {
+            let first = paths.iter().next().expect("there is a shortest path");
+            replay(&self.graph, &first, &self.starts, &self.goals);
+            assert_eq!(real(first.cost), self.optimum(&self.goals, real));
+        }
         for &goal in &self.goals {
             self.expect_fewest(&[goal], search.bfs_to(goal));
             self.expect_cheapest(&[goal], search.perimeter(goal));

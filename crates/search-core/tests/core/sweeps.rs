@@ -95,6 +95,31 @@ fn thin_layers_never_pay_for_the_bitmaps() {
 }
 
 #[test]
+fn wide_layers_are_left_to_the_kernel() {
+    let line = Line::new(200_000, &[1, 20, 400, 8000]);
+    assert_eq!(Search::new(&line, 0).swept().explore().unwrap().reachable(), 200_000);
+    assert!(line.calls.into_inner() < 2000);
+}
+
+#[test]
+fn exploring_forgets_old_layers() {
+    let line = Line::new(200_000, &[1, 40, 41]);
+    let search = || Search::new(&line, 0);
+    for found in [search().dense().explore().unwrap(), search().swept().explore().unwrap()] {
+        assert_eq!(found.reachable(), 200_000);
+        assert!(found.stats.peak_memory < 200_000, "{:?}", found.stats);
+    }
+}
+
+#[test]
+fn dense_astar_counts_its_states_toward_the_memory_limit() {
+    // Four bytes a rank for the index, and sixteen for each state with its cost and parent.
+    let line = Line::new(50_000, &[1]);
+    let stats = *Search::new(&line, 0).dense().dijkstra(|_| false).stats();
+    assert!(stats.peak_memory >= 20 * 50_000, "{stats:?}");
+}
+
+#[test]
 fn a_dense_flood_with_paths_takes_under_four_bytes_a_state() {
     let line = Line::new(300_000, &[1, 500]);
     let stats = *Search::new(&line, 0).dense().bfs(|_| false).stats();

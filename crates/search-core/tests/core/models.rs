@@ -1,6 +1,8 @@
 //! Tiny spaces, and naive references to hold the algorithms to.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::ThreadId;
 
 use fastrand::Rng;
 use search_core::{
@@ -109,17 +111,15 @@ pub struct Line {
     pub kernel: Vec<i64>,
     /// How often `successors` has been called.
     pub calls: AtomicU64,
+    /// The last thread that ran the kernel.
+    pub sweeper: Mutex<Option<ThreadId>>,
 }
 
 impl Line {
     pub fn new(cells: usize, steps: &[i64]) -> Self {
         let offsets: Vec<_> = steps.iter().flat_map(|&step| [step, -step]).collect();
-        Self {
-            kernel: offsets.clone(),
-            offsets,
-            walls: vec![false; cells],
-            calls: AtomicU64::new(0),
-        }
+        let (calls, sweeper) = Default::default();
+        Self { kernel: offsets.clone(), offsets, walls: vec![false; cells], calls, sweeper }
     }
 
     /// Each cell's depth, by the textbook queue.
@@ -169,6 +169,7 @@ impl Ranked for Line {
 
 impl Layered for Line {
     fn expand(&self, block: &mut Block<'_>) {
+        *self.sweeper.lock().unwrap() = Some(std::thread::current().id());
         self.kernel.iter().for_each(|&offset| block.pull(block.ranks(), offset));
     }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use num_traits::NumCast;
 use rstest::rstest;
-use search_core::{Cost, Outcome, Reason, Search, Store};
+use search_core::{Cost, Outcome, Reason, Search, Store, from_weighted_fn};
 
 use crate::models::{Graph, real, replay, seeds, stopped};
 
@@ -365,4 +365,22 @@ fn a_free_move_just_ahead_of_the_scan_counts_once() {
     let hub = (1..200).map(|node| (0, node, 1u32));
     let graph = Graph::new(201, &hub.chain([(199, 200, 0)]).collect::<Vec<_>>());
     assert_eq!(Search::new(&graph, 0).distances().unwrap().layers(), [(0, 1), (1, 200)]);
+}
+
+/// Each scale of cost uses other rows of the open list, and a bucket may hold thousands.
+#[rstest]
+fn dijkstra_expands_in_order_of_cost(#[values(3, 6, 9, 11, 12, 13, 17, 19, 40, 62)] bits: u32) {
+    let mut rng = Rng::with_seed(bits.into());
+    let offset = rng.u64(..1 << bits);
+    let mut costs: Vec<_> =
+        (0..3000).map(|_| (1 << bits) + offset + rng.u64(..1 << bits)).collect();
+    costs.extend((0..3000).map(|_| (7 << bits >> 1) + rng.u64(..4)));
+    let spokes = |node: &Option<usize>| {
+        let spokes = if node.is_none() { &costs[..] } else { &[] };
+        spokes.iter().enumerate().map(|(nth, &cost)| (Some(nth), cost))
+    };
+    let mut order = Vec::new();
+    let observer = |node: &Option<usize>, _| order.extend(node.map(|nth| costs[nth]));
+    let _ = from_weighted_fn(None, spokes).observe(observer).dijkstra(|_| false);
+    assert!(order.len() == costs.len() && order.is_sorted());
 }

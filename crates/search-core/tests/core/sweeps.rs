@@ -97,8 +97,36 @@ fn thin_layers_never_pay_for_the_bitmaps() {
 #[test]
 fn wide_layers_are_left_to_the_kernel() {
     let line = Line::new(200_000, &[1, 20, 400, 8000]);
-    assert_eq!(Search::new(&line, 0).swept().explore().unwrap().reachable(), 200_000);
-    assert!(line.calls.into_inner() < 2000);
+    let found = Search::new(&line, 0).swept().explore().unwrap();
+    assert_eq!(found.reachable(), 200_000);
+    // Three bitsets and the lists take under four bits a rank.
+    assert!(
+        line.calls.into_inner() < 2000 && found.stats.peak_memory < 100_000,
+        "{:?}",
+        found.stats
+    );
+}
+
+#[rstest]
+#[case(3_000_000, 2, cfg!(feature = "rayon"))]
+#[case(3_000_000, 1, false)]
+#[case(1_000_000, 2, false)]
+fn only_a_large_sweep_is_handed_to_threads(
+    #[case] cells: usize,
+    #[case] threads: usize,
+    #[case] is_handed_over: bool,
+) {
+    let line = Line::new(cells, &[1]);
+    let search = Search::from_many(&line, (0..cells as u64).step_by(300)).threads(threads).swept();
+    let layers = search.limits(Limits::new().max_distance(2)).explore().unwrap_err().layers;
+    assert_eq!(layers[2], 2 * layers[0] - 1);
+    let sweeper = line.sweeper.into_inner().unwrap().unwrap();
+    assert_eq!(sweeper != std::thread::current().id(), is_handed_over);
+}
+
+#[test]
+fn a_space_may_have_one_state() {
+    assert_eq!(Search::new(&Line::new(1, &[1]), 0).dense().explore().unwrap().layers, [1]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::hardware::prefetch;
 use crate::meter::Meter;
 use crate::search::Answer;
 use crate::store::open::{Entry, Open};
-use crate::store::{BATCH, Id, Index, append};
+use crate::store::{BATCH, Id, Index, append, owns_memory};
 use crate::{Cost, Outcome, Path, Reason, Search, StateSpace, Store};
 
 impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
@@ -202,9 +202,10 @@ impl<S: StateSpace, I: Index<S>> BestFirst<S, I> {
                         let key = I::key(space, &next);
                         if is_large {
                             index.prefetch(key);
-                        } else if index
-                            .get(key, &next)
-                            .is_some_and(|known| nodes[known as usize].g <= g)
+                        } else if !owns_memory::<S>()
+                            && index
+                                .get(key, &next)
+                                .is_some_and(|known| nodes[known as usize].g <= g)
                         {
                             return;
                         }

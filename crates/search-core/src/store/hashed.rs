@@ -10,7 +10,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::queue::{Batch, Queue};
-use super::{AHEAD, Arena, BATCH, Id, Index, Numbering, append, zeroed};
+use super::{AHEAD, Arena, BATCH, Id, Index, Numbering, append, owns_memory, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -269,7 +269,7 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
 
     #[inline(always)]
     fn is_large(&self) -> bool {
-        self.mask >= LARGE_SLOTS - 1
+        if owns_memory::<S>() { !self.is_sparse() } else { self.mask >= LARGE_SLOTS - 1 }
     }
 }
 
@@ -286,7 +286,7 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         let key = Self::key(space, &state);
         if self.is_large() {
             Index::prefetch(self, key);
-        } else if self.get(key, &state).is_some() {
+        } else if !owns_memory::<S>() && self.get(key, &state).is_some() {
             return;
         }
         append(batch, || ((key, state), parent));

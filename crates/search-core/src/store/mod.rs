@@ -208,6 +208,12 @@ impl<S: StateSpace> Arena<S> {
     }
 }
 
+/// Whether a state keeps its contents behind a pointer, as a `String` does. Such states fill the
+/// cache long before their table does, and hashing one that was just written stalls.
+pub(crate) const fn owns_memory<S: StateSpace>() -> bool {
+    std::mem::needs_drop::<S::State>()
+}
+
 /// Allocates `len` zeros within the memory budget.
 fn zeroed<S: StateSpace, T: bytemuck::Pod>(
     len: u64,

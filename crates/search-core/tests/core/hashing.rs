@@ -70,6 +70,27 @@ fn colliding_states_keep_their_own_costs(
     }
 }
 
+/// States that own memory are looked up later, and in batches from a smaller size on.
+#[rstest]
+#[case(9, 200)]
+#[case(4000, 1)]
+fn boxed_states_get_the_same_answers(#[case] nodes: usize, #[case] cases: u64) {
+    for mut rng in seeds(cases) {
+        let edge = |nth| (nth / 3, rng.usize(..nodes), rng.u32(0..9));
+        let graph = Graph::new(nodes, &(0..3 * nodes).map(edge).collect::<Vec<_>>());
+        let mut search = from_weighted_fn(Box::new(0), |node| {
+            graph.edges[3 * **node..][..3].iter().map(|&(_, to, cost)| (Box::new(to), cost))
+        });
+        let (costs, moves) = (graph.reference(&[0], real), graph.reference(&[0], |_| 1.0));
+        for goal in (0..nodes).step_by(nodes.div_ceil(40)) {
+            let cheapest = search.dijkstra(|node| **node == goal).into_result().unwrap();
+            assert_eq!(cheapest.map_or(f64::INFINITY, |path| path.cost.into()), costs[goal]);
+            let shortest = search.bfs(|node| **node == goal).into_result().unwrap();
+            assert_eq!(shortest.map_or(f64::INFINITY, |path| path.moves.len() as f64), moves[goal]);
+        }
+    }
+}
+
 thread_local!(static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
 
 #[derive(Clone, Eq)]

@@ -48,8 +48,12 @@ impl<C: Cost> Graph<C> {
         let mut best = vec![f64::INFINITY; self.nodes];
         starts.iter().for_each(|&start| best[start] = 0.0);
         for _ in 0..self.nodes {
+            let before = best.clone();
             for &(from, to, cost) in &self.edges {
                 best[to] = best[to].min(best[from] + weigh(cost));
+            }
+            if best == before {
+                break;
             }
         }
         best

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use lock_puzzle::{Algorithm, Code, Lock};
-use search_core::{Limits, Search};
+use search_core::{Limits, Search, Side};
 
 use crate::common::{lock_with, random_lock};
 use crate::locks::corridors;
@@ -10,10 +10,10 @@ use crate::{Case, Row, Sample, Trial};
 
 pub fn rows() -> Vec<Row> {
     let case = |name: &str, lock: fn(u64) -> Lock| -> Case {
-        (name.into(), Box::new(move |trial| race(trial, &lock(trial.seed), 0)))
+        (name.into(), Box::new(move |trial| race(trial, &lock(trial.seed), 0, Side::Backward)))
     };
-    let walled = |name: &str, radices: &'static [u32], radius| -> Case {
-        (name.into(), Box::new(move |trial| race(trial, &lock_with(radices, []), radius)))
+    let walled = |name: &str, radices: &'static [u32], radius, side| -> Case {
+        (name.into(), Box::new(move |trial| race(trial, &lock_with(radices, []), radius, side)))
     };
     let row =
         |kind: &str, cases| Row::worst_of(format!("`auto` against our best, {kind}"), 0.33, cases);
@@ -47,10 +47,13 @@ pub fn rows() -> Vec<Row> {
         row(
             "unsolvable",
             vec![
-                walled("4x10, target walled in", &[10; 4], 1),
-                walled("7x10, target walled in", &[10; 7], 1),
-                walled("7x10, a wall 3 from the target", &[10; 7], 3),
-                walled("2x1000, a wall 20 from the target", &[1000; 2], 20),
+                walled("4x10, target walled in", &[10; 4], 1, Side::Backward),
+                walled("7x10, target walled in", &[10; 7], 1, Side::Backward),
+                walled("7x10, a wall 3 from the target", &[10; 7], 3, Side::Backward),
+                walled("2x1000, a wall 20 from the target", &[1000; 2], 20, Side::Backward),
+                walled("2x3000, a wall 20 from the target", &[3000; 2], 20, Side::Backward),
+                walled("7x10, a wall 2 from the start", &[10; 7], 2, Side::Forward),
+                walled("2x1000, a wall 20 from the start", &[1000; 2], 20, Side::Forward),
                 case("6x10, cut in two", |_| {
                     lock_with(&[10; 6], (100_000..200_000).chain(900_000..1_000_000))
                 }),
@@ -60,8 +63,9 @@ pub fn rows() -> Vec<Row> {
 }
 
 /// Solves for ten random live targets, from a start with room around it. If `radius` is not zero,
-/// the only deadends are the codes that far from a target.
-fn race(trial: Trial, lock: &Lock, radius: u64) -> Sample {
+/// the only deadends are the codes that far from a target. `Side::Forward` swaps the ends, so that
+/// the wall is round the start.
+fn race(trial: Trial, lock: &Lock, radius: u64, side: Side) -> Sample {
     let (wheels, ranked, mut rng) =
         (lock.wheels(), lock.ranked().unwrap(), Rng::with_seed(trial.seed));
     let codes = std::iter::repeat_with(|| ranked.code(rng.u64(..wheels.state_count().unwrap())));
@@ -82,9 +86,10 @@ fn race(trial: Trial, lock: &Lock, radius: u64) -> Sample {
 
     let time = |algorithm| {
         let mut solver = if is_walled { &walled } else { lock }.solver().algorithm(algorithm);
-        let mut moves = |to| {
+        let mut moves = |end| {
+            let (from, to) = if side == Side::Forward { (end, &start) } else { (&start, end) };
             solver
-                .solve(&start, to)
+                .solve(from, to)
                 .unwrap()
                 .outcome
                 .into_result()

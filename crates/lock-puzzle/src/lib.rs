@@ -22,6 +22,7 @@
 
 mod deadends;
 mod dial;
+mod enclosure;
 mod engine;
 mod error;
 mod kernel;

@@ -2,11 +2,12 @@
 //!
 //! Times are counted in A* expansions. The constants are fitted to the scoreboard's `auto` rows.
 
-use search_core::{Limits, Ranked, StateSpace};
+use search_core::{Limits, Ranked, Side};
 use smallvec::{SmallVec, smallvec};
 
+use crate::enclosure::Enclosure;
 use crate::engine::{Attempt, Method, flood_store};
-use crate::{Algorithm, Code, Lock, RankedLock, StoreKind};
+use crate::{Algorithm, Code, Lock, StoreKind};
 
 /// Attempts to make in turn. The last is unlimited.
 pub type Plan = SmallVec<[Attempt; 8]>;
@@ -17,7 +18,7 @@ const FLOOD: Attempt = Attempt::unlimited(Method::Bidirectional, StoreKind::Swep
 pub fn plan(
     algorithm: Algorithm,
     lock: &Lock,
-    target: &Code,
+    (start, target): (&Code, &Code),
     distance: u64,
     limits: &Limits,
 ) -> Plan {
@@ -27,24 +28,18 @@ pub fn plan(
         (Algorithm::Bfs, _) => only(Method::Bfs, store(4)),
         (Algorithm::Bidirectional, _) => only(Method::Bidirectional, store(8)),
         (Algorithm::AStar, _) => only(Method::AStar, StoreKind::Hashed),
-        // The classic way to make a lock unsolvable, which a descent would find only at its end.
-        (Algorithm::Auto, Some(ranked)) if is_stuck(&ranked, ranked.state(target)) => {
-            only(Method::Bidirectional, StoreKind::Hashed)
-        }
         (Algorithm::Auto, Some(ranked)) if store(8) == StoreKind::Swept => {
             let wheels = lock.wheels().radices().iter().filter(|&&radix| radix > 1).count() as u64;
             let (states, dead) = (ranked.rank_count() as f64, lock.dead_count() as f64);
-            Query { wheels, states, dead, distance }.plan()
+            let (start, target) = (ranked.state(start), ranked.state(target));
+            // A wall takes at least a deadend for each step of its radius.
+            let reach = (distance / 2).min(dead as u64);
+            let enclosure = Enclosure::find(&ranked, start, target, reach);
+            Query { wheels, states, dead, distance }.plan(enclosure)
         }
         // Where bitsets do not fit, only a heuristic has a chance.
         (Algorithm::Auto, _) => only(Method::Perimeter, StoreKind::Hashed),
     }
-}
-
-fn is_stuck(lock: &RankedLock<'_>, state: u64) -> bool {
-    let mut is_stuck = true;
-    lock.successors(&state, |_, _, _| is_stuck = false);
-    is_stuck
 }
 
 /// Budgets from `first` up to `limit`. They grow so fast that all before the last add little.
@@ -62,8 +57,11 @@ struct Query {
 }
 
 impl Query {
-    fn plan(&self) -> Plan {
+    fn plan(&self, enclosure: Option<Enclosure>) -> Plan {
         let mut plan = Plan::new();
+        if let Some(enclosure) = enclosure {
+            self.fill(enclosure, &mut plan);
+        }
         // Perimeter search opens with a straight descent, which solves most locks. Among many
         // deadends it needs a choice of live wheels to turn at each step.
         if !self.is_crowded() || self.wheels as f64 * self.live_share() > 2.5 {
@@ -79,11 +77,39 @@ impl Query {
         plan
     }
 
+    /// Floods a little more than the enclosure holds, which is the cheapest proof that it is shut.
+    fn fill(&self, Enclosure { side, radius }: Enclosure, plan: &mut Plan) {
+        let (method, ends) = match side {
+            Side::Forward => (Method::Bfs, 1.0),
+            Side::Backward => (Method::Bidirectional, 2.0),
+        };
+        let expansions = (1.25 * ends * self.ball(radius)) as u64 + self.straight();
+        let time = expansions / 4;
+        if time > self.flood_time() {
+            return;
+        }
+        // The wall may be a mere obstacle, which A* would pass sooner.
+        let detour = time / self.wheels;
+        if detour > self.straight() {
+            plan.push(Attempt::hashed(Method::AStar, detour));
+        }
+        let store =
+            if expansions > self.short_flood() { StoreKind::Swept } else { StoreKind::Hashed };
+        plan.push(Attempt { store, ..Attempt::hashed(method, expansions) });
+    }
+
     /// Chance leaves small pockets and narrow mazes, where nothing beats a flood, and a frontier
     /// stays thin. Otherwise A* does best, unless a wall hides in the crowd.
     fn get_through_crowd(&self, plan: &mut Plan) {
         let flood_time = self.flood_time();
-        self.try_flood(u64::MAX, Some(3 * self.wheels), plan);
+        let frontier = Some(3 * self.wheels);
+        if self.short_flood() > 16 {
+            plan.push(Attempt {
+                frontier,
+                ..Attempt::hashed(Method::Bidirectional, self.short_flood())
+            });
+        }
+        plan.push(Attempt { frontier, ..FLOOD });
         for budget in budgets(50_000, flood_time / 4) {
             plan.push(Attempt::hashed(Method::AStar, budget));
             plan.push(Attempt::hashed(Method::Perimeter, budget / 2));
@@ -91,34 +117,23 @@ impl Query {
         plan.push(Attempt::hashed(Method::AStar, flood_time * 5 / 8));
     }
 
-    /// A few deadends that stop a descent are a wall. A flood is best if it shuts an end in,
-    /// perimeter search if it has gaps, and A* if it is small.
+    /// A few deadends that stop a descent are a wall. Perimeter search is best if it stands near an
+    /// end, and A* if it is small.
     fn get_past_wall(&self, plan: &mut Plan) {
         let flood_time = self.flood_time();
-        if flood_time <= 32 * self.straight() {
+        if flood_time <= 12 * self.straight() {
             return;
         }
-        let mut enclosed = Some(self.most_enclosed().min(flood_time));
         for budget in budgets(4 * self.straight(), flood_time / 4) {
-            if let Some(expansions) = enclosed.take_if(|states| *states <= 32 * budget) {
-                self.try_flood(expansions, None, plan);
-            }
             plan.push(Attempt::hashed(Method::AStar, budget));
-            plan.push(Attempt::hashed(Method::Perimeter, (3 * budget).min(flood_time / 4)));
+            plan.push(Attempt::hashed(Method::Perimeter, budget));
         }
         plan.push(Attempt::hashed(Method::AStar, flood_time / 2));
     }
 
-    /// Adds a limited flood. A short one takes less time to hash than large bitsets take to clear.
-    fn try_flood(&self, expansions: u64, frontier: Option<u64>, plan: &mut Plan) {
-        let short = ((self.states / 2048.0) as u64).min(1 << 13);
-        if short > 16 {
-            let hashed = Attempt::hashed(Method::Bidirectional, short.min(expansions));
-            plan.push(Attempt { frontier, ..hashed });
-        }
-        if short <= 16 || expansions > short {
-            plan.push(Attempt { expansions: Some(expansions), frontier, ..FLOOD });
-        }
+    /// The most expansions that take less time to hash than the bitsets take to clear.
+    fn short_flood(&self) -> u64 {
+        ((self.states / 2048.0) as u64).min(1 << 13)
     }
 
     /// About the expansions that a straight descent needs.
@@ -135,25 +150,24 @@ impl Query {
         (1.0 - self.dead / self.states).max(0.1)
     }
 
-    /// A wall encloses most if it is a ball's surface. This is a few times that volume, since a
-    /// flood also grows from the other end.
-    fn most_enclosed(&self) -> u64 {
-        self.dead.powf(1.0 + 1.0 / (self.wheels.max(2) - 1) as f64) as u64
-    }
-
     /// Roughly how long a bidirectional search takes.
     fn flood_time(&self) -> u64 {
-        let Self { wheels, states, distance, .. } = *self;
-        let (radius, mut term, mut ball) = (distance / 2, 1.0, 1.0);
-        // The lattice points within the radius, by how many wheels they have turned.
-        for turned in 0..wheels.min(radius) {
-            term *= 2.0 * ((wheels - turned) * (radius - turned)) as f64
-                / ((turned + 1) as f64).powi(2);
-            ball += term;
-        }
+        let Self { states, distance, .. } = *self;
+        let ball = self.ball(distance / 2);
         // A listed state takes a quarter as long as an expansion. A sweep's time follows the
         // lock's size and its number of layers, to which deadends add.
         let swept = states * (distance * distance / 40).clamp(8, 2048) as f64 / 16384.0;
         (((8 * distance) as f64 + swept.min(ball / 2.0)) / self.live_share()) as u64
+    }
+
+    /// The lattice points within `radius`, summed by how many wheels they have turned.
+    fn ball(&self, radius: u64) -> f64 {
+        let (mut term, mut ball) = (1.0, 1.0);
+        for turned in 0..self.wheels.min(radius) {
+            term *= 2.0 * ((self.wheels - turned) * (radius - turned)) as f64
+                / ((turned + 1) as f64).powi(2);
+            ball += term;
+        }
+        ball
     }
 }

@@ -118,7 +118,7 @@ impl<'a> Solver<'a> {
         }
 
         let (mut spent, mut bound) = (Stats::default(), distance);
-        let mut attempts = plan(self.algorithm, self.lock, target, distance, &self.limits);
+        let mut attempts = plan(self.algorithm, self.lock, (start, target), distance, &self.limits);
         loop {
             let attempt = attempts.remove(0);
             let (method, store) = (attempt.method, self.store.unwrap_or(attempt.store));

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use lock_puzzle::Algorithm;
 use rstest::rstest;
-use search_core::{Limits, Search};
+use search_core::{Limits, Outcome, Search};
 
 use crate::naive::{Digits, Naive, seeds};
 
@@ -99,6 +99,27 @@ fn auto_agrees_with_a_flood_in_less_work(#[case] radices: &[u32], #[case] thicke
         assert_eq!(moves(0, Algorithm::Auto), moves(1, Algorithm::Bidirectional));
     }
     assert!(work[0] < work[1], "{work:?}");
+}
+
+#[rstest]
+#[case(&[3000, 3000], 20)]
+#[case(&[100; 3], 8)]
+#[case(&[10; 7], 3)]
+fn auto_finds_a_shut_end_in_the_work_of_filling_it(#[case] radices: &[u32], #[case] radius: usize) {
+    for mut rng in seeds(2) {
+        let mut naive = Naive::new(radices);
+        let inside = naive.random_code(&mut rng);
+        let outside = (0..radices.len()).fold(inside.clone(), |code, wheel| {
+            naive.turn(&code, wheel, i64::from(radices[wheel] / 2))
+        });
+        wall(&mut naive, &mut rng, &inside, (radius, radius), 0);
+        let (lock, room) = (naive.lock(), naive.depths(&inside).len() as u64);
+        for (start, target, ends) in [(&inside, &outside, 1), (&outside, &inside, 2)] {
+            let solution = lock.solver().solve(&naive.code(start), &naive.code(target)).unwrap();
+            let Outcome::Unreachable(stats) = solution.outcome else { panic!("{solution:?}") };
+            assert!(2 * stats.expanded < 3 * ends * room, "{stats:?} for {room} states");
+        }
+    }
 }
 
 /// No other search can check these, so the answer must at least be a real path, the same in

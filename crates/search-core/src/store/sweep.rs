@@ -229,6 +229,10 @@ impl<S: Layered> Flood<S> for SweptFlood {
         if self.low.is_empty() {
             self.low = zeroed(words, meter)?;
         }
+        // Only exploring keeps no paths. Small pages that its first layers touched would stay small.
+        if !paths {
+            self.low.expect_full_use();
+        }
         if paths && self.high.is_empty() {
             self.high = zeroed(words, meter)?;
         }

@@ -195,6 +195,26 @@ impl<S: StateSpace> HashIndex<S> {
         Ok(())
     }
 
+    /// Starts to fetch the state that each candidate probably repeats, and drops the candidates
+    /// that do. Which those are cannot be predicted, so it does not branch on them.
+    #[inline(always)]
+    fn sift(&self, batch: &mut Batch<(u64, S::State)>) {
+        let (mut kept, mut hints) = (0, [0; BATCH]);
+        for first in (0..batch.len()).step_by(BATCH) {
+            let chunk = first..batch.len().min(first + BATCH);
+            for (hint, &((key, _), _)) in hints.iter_mut().zip(&batch[chunk.clone()]) {
+                *hint = self.prefetch_state(key);
+            }
+            for (nth, &hint) in chunk.zip(&hints) {
+                let ((_, state), _) = &batch[nth];
+                let is_repeat = self.arena.states.get(hint as usize) == Some(state);
+                batch.swap(kept, nth);
+                kept += usize::from(!is_repeat);
+            }
+        }
+        batch.truncate(kept);
+    }
+
     /// Where a state that is not in the table belongs.
     #[inline(always)]
     fn first_vacancy(&self, key: u64) -> usize {
@@ -306,8 +326,10 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
         self.reserve(batch.len(), space, meter)?;
-        if self.is_large() {
+        if self.is_large() && owns_memory::<S>() {
             batch.iter().for_each(|&((key, _), _)| _ = self.prefetch_state(key));
+        } else if self.is_large() {
+            self.sift(batch);
         }
         for ((key, state), parent) in batch.drain(..) {
             if self.intern(key, state).1 {

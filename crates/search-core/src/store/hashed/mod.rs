@@ -5,12 +5,15 @@
 //! most mismatches without touching the arena. Growing rehashes from the arena, so the old table
 //! is freed before the new one is made.
 
+mod numbering;
+mod queue;
+
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::queue::{Batch, Queue};
-use super::{AHEAD, Arena, BATCH, Id, Index, Numbering, append, owns_memory, zeroed};
+pub use self::numbering::HashNumbering;
+use super::{AHEAD, Arena, BATCH, Id, Index, owns_memory, zeroed};
 use crate::hardware::{Zeroed, prefetch};
 use crate::meter::Meter;
 use crate::{Reason, StateSpace};
@@ -195,26 +198,6 @@ impl<S: StateSpace> HashIndex<S> {
         Ok(())
     }
 
-    /// Starts to fetch the state that each candidate probably repeats, and drops the candidates
-    /// that do. Which those are cannot be predicted, so it does not branch on them.
-    #[inline(always)]
-    fn sift(&self, batch: &mut Batch<(u64, S::State)>) {
-        let (mut kept, mut hints) = (0, [0; BATCH]);
-        for first in (0..batch.len()).step_by(BATCH) {
-            let chunk = first..batch.len().min(first + BATCH);
-            for (hint, &((key, _), _)) in hints.iter_mut().zip(&batch[chunk.clone()]) {
-                *hint = self.prefetch_state(key);
-            }
-            for (nth, &hint) in chunk.zip(&hints) {
-                let ((_, state), _) = &batch[nth];
-                let is_repeat = self.arena.states.get(hint as usize) == Some(state);
-                batch.swap(kept, nth);
-                kept += usize::from(!is_repeat);
-            }
-        }
-        batch.truncate(kept);
-    }
-
     /// Where a state that is not in the table belongs.
     #[inline(always)]
     fn first_vacancy(&self, key: u64) -> usize {
@@ -290,128 +273,5 @@ impl<S: StateSpace> Index<S> for HashIndex<S> {
     #[inline(always)]
     fn is_large(&self) -> bool {
         if owns_memory::<S>() { !self.is_sparse() } else { self.mask >= LARGE_SLOTS - 1 }
-    }
-}
-
-/// The arena is in order of discovery, so it is also the BFS queue.
-impl<S: StateSpace> Queue<S> for HashIndex<S> {
-    type Candidate = (u64, S::State);
-
-    fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
-        self.reset(space, meter)
-    }
-
-    #[inline(always)]
-    fn offer(&self, space: &S, state: S::State, parent: usize, batch: &mut Batch<Self::Candidate>) {
-        let key = Self::key(space, &state);
-        if self.is_large() {
-            Index::prefetch(self, key);
-        } else if !owns_memory::<S>() && self.get(key, &state).is_some() {
-            return;
-        }
-        append(batch, || ((key, state), parent));
-    }
-
-    #[inline(always)]
-    fn batch_len(&self) -> usize {
-        if self.is_large() { BATCH } else { 4 }
-    }
-
-    #[inline(always)]
-    fn admit(
-        &mut self,
-        batch: &mut Batch<Self::Candidate>,
-        mut adopted: impl FnMut(usize),
-        space: &S,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<(), Reason> {
-        self.reserve(batch.len(), space, meter)?;
-        if self.is_large() && owns_memory::<S>() {
-            batch.iter().for_each(|&((key, _), _)| _ = self.prefetch_state(key));
-        } else if self.is_large() {
-            self.sift(batch);
-        }
-        for ((key, state), parent) in batch.drain(..) {
-            if self.intern(key, state).1 {
-                adopted(parent);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.arena.states.len()
-    }
-
-    #[inline(always)]
-    fn with_state<R>(&self, _: &S, position: usize, read: impl FnOnce(&S::State) -> R) -> R {
-        read(&self.arena.states[position])
-    }
-
-    #[inline(always)]
-    fn has_seen(&self, space: &S, state: &S::State) -> bool {
-        self.find(space, state).is_some()
-    }
-
-    #[inline(always)]
-    fn expect(&self, space: &S, state: &S::State) {
-        if self.is_large() {
-            Index::prefetch(self, Self::key(space, state));
-        }
-    }
-
-    fn forget(&mut self, _: usize) -> usize {
-        0
-    }
-}
-
-/// Numbers states in order of discovery, and keeps each one's parent.
-pub struct HashNumbering<S: StateSpace> {
-    index: HashIndex<S>,
-    /// A start is its own parent.
-    pub parents: Vec<Id>,
-}
-
-impl<S: StateSpace> Default for HashNumbering<S> {
-    fn default() -> Self {
-        Self { index: HashIndex::default(), parents: Vec::new() }
-    }
-}
-
-impl<S: StateSpace> Numbering<S> for HashNumbering<S> {
-    fn count(&self, _: &S) -> usize {
-        self.parents.len()
-    }
-
-    #[inline]
-    fn number(
-        &mut self,
-        space: &S,
-        state: S::State,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<usize, Reason> {
-        self.index.reserve(1, space, meter)?;
-        let (id, is_new) = self.index.intern(HashIndex::key(space, &state), state);
-        if is_new {
-            meter.push(&mut self.parents, id)?;
-        }
-        Ok(id as usize)
-    }
-
-    #[inline]
-    fn find(&self, space: &S, state: &S::State) -> Option<usize> {
-        if self.parents.is_empty() {
-            return None;
-        }
-        self.index.find(space, state).map(|id| id as usize)
-    }
-
-    fn state(&self, _: &S, number: usize) -> S::State {
-        self.index.states()[number].clone()
-    }
-
-    fn link(&mut self, number: usize, parent: usize) {
-        self.parents[number] = parent as Id;
     }
 }

@@ -59,7 +59,7 @@ mod tests {
     use super::*;
     use crate::{Lock, Wheels};
 
-    /// On two wheels of 100, where state 4050 is row 40 and column 50, a wall lies six from 5050.
+    /// On two wheels of 100, where state 4750 is row 47 and column 50, a wall lies six from 5050.
     #[rstest]
     #[case::round_the_start(5050, 0, Some((Side::Forward, 5)))]
     #[case::round_the_target(0, 5050, Some((Side::Backward, 5)))]

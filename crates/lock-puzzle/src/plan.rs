@@ -83,7 +83,7 @@ impl Query {
             Side::Forward => (Method::Bfs, 1.0),
             Side::Backward => (Method::Bidirectional, 2.0),
         };
-        let expansions = (1.25 * ends * self.ball(radius)) as u64 + self.straight();
+        let expansions = (1.25 * ends * self.ball(radius) + self.straight() as f64) as u64;
         let time = expansions / 4;
         if time > self.flood_time() {
             return;
@@ -160,7 +160,7 @@ impl Query {
         (((8 * distance) as f64 + swept.min(ball / 2.0)) / self.live_share()) as u64
     }
 
-    /// The lattice points within `radius`, summed by how many wheels they have turned.
+    /// About the states within `radius`: lattice points, summed by how many wheels they have turned.
     fn ball(&self, radius: u64) -> f64 {
         let (mut term, mut ball) = (1.0, 1.0);
         for turned in 0..self.wheels.min(radius) {
@@ -168,6 +168,6 @@ impl Query {
                 / ((turned + 1) as f64).powi(2);
             ball += term;
         }
-        ball
+        self.states.min(ball)
     }
 }

@@ -122,6 +122,19 @@ fn auto_finds_a_shut_end_in_the_work_of_filling_it(#[case] radices: &[u32], #[ca
     }
 }
 
+/// A ball of this radius in this many wheels would have more than 2^64 points.
+#[test]
+fn auto_plans_for_a_far_wall_among_many_wheels() {
+    let mut naive = Naive::new(&[&[1000][..], &[2; 12]].concat());
+    let start = vec![0; 13];
+    let along = |step| naive.turn(&start, 0, step);
+    let (target, dead) = (along(500), (200..400).chain(600..800).map(along).collect_vec());
+    naive.dead.extend(dead);
+    let solution = naive.lock().solver().solve(&naive.code(&start), &naive.code(&target));
+    // One other wheel turns to pass the deadends, and turns back.
+    assert_eq!(naive.replay(&solution.unwrap().outcome.unwrap(), &start, &target), 502);
+}
+
 /// No other search can check these, so the answer must at least be a real path, the same in
 /// both directions, and found in little work.
 #[rstest]

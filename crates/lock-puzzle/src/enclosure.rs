@@ -64,6 +64,7 @@ mod tests {
     #[case::round_the_start(5050, 0, Some((Side::Forward, 5)))]
     #[case::round_the_target(0, 5050, Some((Side::Backward, 5)))]
     #[case::with_room_behind(4750, 1050, Some((Side::Forward, 8)))]
+    #[case::a_mere_obstacle(4150, 5950, Some((Side::Forward, 2)))]
     #[case::out_of_the_way(0, 2020, None)]
     fn measures_a_wall(
         #[case] start: u64,

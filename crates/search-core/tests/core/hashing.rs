@@ -104,8 +104,7 @@ impl Hash for Counted {
 
 impl PartialEq for Counted {
     fn eq(&self, other: &Self) -> bool {
-        // The first state is always in the cache, so comparing with it costs next to nothing.
-        COMPARISONS.set(COMPARISONS.get() + u64::from(self.0 != 0));
+        COMPARISONS.set(COMPARISONS.get() + 1);
         self.0 == other.0
     }
 }

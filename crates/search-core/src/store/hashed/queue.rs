@@ -1,13 +1,15 @@
 //! The hashed store as a BFS queue, which its arena already is, being in order of discovery.
 
 use super::HashIndex;
+use crate::hardware::prefetch;
 use crate::meter::Meter;
 use crate::store::queue::{Batch, Queue};
 use crate::store::{BATCH, Index, append, owns_memory};
 use crate::{Reason, StateSpace};
 
 impl<S: StateSpace> Queue<S> for HashIndex<S> {
-    type Candidate = (u64, S::State);
+    /// A key, a state, and the slot's guess at it, which is zero until the slot is read.
+    type Candidate = (u64, S::State, u32);
 
     fn restart(&mut self, space: &S, meter: &mut Meter<'_, S>) -> Result<(), Reason> {
         self.reset(space, meter)
@@ -21,7 +23,7 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         } else if !owns_memory::<S>() && self.get(key, &state).is_some() {
             return;
         }
-        append(batch, || ((key, state), parent));
+        append(batch, || ((key, state, 0), parent));
     }
 
     #[inline(always)]
@@ -38,13 +40,15 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
         meter: &mut Meter<'_, S>,
     ) -> Result<(), Reason> {
         self.reserve(batch.len(), space, meter)?;
-        if self.is_large() && owns_memory::<S>() {
-            batch.iter().for_each(|&((key, _), _)| _ = self.prefetch_state(key));
-        } else if self.is_large() {
-            self.sift(batch);
+        if self.is_large() {
+            for ((key, _, guess), _) in batch.iter_mut() {
+                *guess = self.guess(self.home(*key), *key);
+                prefetch(&self.arena.states, guess.saturating_sub(1) as usize);
+            }
         }
-        for ((key, state), parent) in batch.drain(..) {
-            if self.intern(key, state).1 {
+        for ((key, state, guess), parent) in batch.drain(..) {
+            // Most candidates are repeats, which their guess settles without a second probe.
+            if !self.holds(guess, &state) && self.intern(key, state).1 {
                 adopted(parent);
             }
         }
@@ -75,27 +79,5 @@ impl<S: StateSpace> Queue<S> for HashIndex<S> {
 
     fn forget(&mut self, _: usize) -> usize {
         0
-    }
-}
-
-impl<S: StateSpace> HashIndex<S> {
-    /// Starts to fetch the state that each candidate probably repeats, and drops the candidates
-    /// that do. Which those are cannot be predicted, so it does not branch on them.
-    #[inline(always)]
-    fn sift(&self, batch: &mut Batch<(u64, S::State)>) {
-        let (mut kept, mut hints) = (0, [0; BATCH]);
-        for first in (0..batch.len()).step_by(BATCH) {
-            let chunk = first..batch.len().min(first + BATCH);
-            for (hint, &((key, _), _)) in hints.iter_mut().zip(&batch[chunk.clone()]) {
-                *hint = self.prefetch_state(key);
-            }
-            for (nth, &hint) in chunk.zip(&hints) {
-                let ((_, state), _) = &batch[nth];
-                let is_repeat = self.arena.states.get(hint as usize) == Some(state);
-                batch.swap(kept, nth);
-                kept += usize::from(!is_repeat);
-            }
-        }
-        batch.truncate(kept);
     }
 }

@@ -32,8 +32,10 @@ pub fn plan(
             let wheels = lock.wheels().radices().iter().filter(|&&radix| radix > 1).count() as u64;
             let (states, dead) = (ranked.rank_count() as f64, lock.dead_count() as f64);
             let (start, target) = (ranked.state(start), ranked.state(target));
-            // A wall takes at least a deadend for each step of its radius.
-            let reach = (distance / 2).min(dead as u64);
+            // A wall takes at least a deadend for each step of its radius. Dense deadends block
+            // any longer walk by chance, and the plan for a crowd floods small pockets anyway.
+            let widest = if dead > states / 10.0 { 1 } else { dead as u64 };
+            let reach = (distance / 2).min(widest);
             let enclosure = Enclosure::find(&ranked, start, target, reach);
             Query { wheels, states, dead, distance }.plan(enclosure)
         }

@@ -96,10 +96,10 @@ fn race(trial: Trial, lock: &Lock, radius: u64, side: Side) -> Sample {
                 .unwrap()
                 .map_or(0, |path| path.cost)
         };
-        Trial { is_ours: true, ..trial }
+        Trial { side: crate::Side::Ours, ..trial }
             .race(|| targets.iter().map(&mut moves).sum(), || unreachable!())
     };
-    if trial.is_ours {
+    if trial.side == crate::Side::Ours {
         return time(Algorithm::Auto);
     }
     // A* would visit the whole lock for each walled-in target, and so cannot be the best.

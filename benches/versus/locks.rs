@@ -14,6 +14,7 @@ use crate::{Memory, Row, Sample, Trial};
 pub fn rows() -> Vec<Row> {
     let sweep = |name: &str, run: fn(Trial) -> Sample| Row {
         rounds: 1,
+        is_slow: true,
         ..Row::new(format!("Explore {name}"), 60.0, run)
     };
     vec![
@@ -43,7 +44,7 @@ pub fn rows() -> Vec<Row> {
         }),
         Row {
             speedup: 200.0,
-            rounds: u64::MAX,
+            is_slow: false,
             ..sweep("7x10, 20% deadends", |trial| crowded::<14>(trial, &[10; 7]))
         },
         sweep("23x2", |trial| crowded::<23>(trial, &[2; 23])),

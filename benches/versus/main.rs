@@ -1,6 +1,6 @@
 //! The scoreboard: ours and the peer in turn on the same work, as one Markdown table.
 //!
-//! `cargo bench --bench versus -- [FILTER...] [--seed N] [--rounds N]`
+//! `cargo bench --bench versus -- [FILTER...] [--seed N] [--rounds N] [--slow]`
 //!
 //! Each measurement is a process of its own, so that neither side inherits the other's heap and
 //! each has its own peak memory. Each round uses the next seed.
@@ -8,6 +8,8 @@
 mod auto;
 #[path = "../common/mod.rs"]
 mod common;
+mod everyday;
+mod hard;
 mod locks;
 mod others;
 mod small;
@@ -17,10 +19,20 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Ours,
+    Peer,
+    /// Only the code that the user wrote.
+    Floor,
+}
+
+const SIDES: [Side; 3] = [Side::Ours, Side::Peer, Side::Floor];
+
 /// One measurement's side and seed.
 #[derive(Clone, Copy)]
 struct Trial {
-    is_ours: bool,
+    side: Side,
     seed: u64,
 }
 
@@ -39,7 +51,8 @@ impl Trial {
         let (before, began, mut times) = (memory("VmRSS:"), Instant::now(), Vec::new());
         let mut run = || {
             let began = Instant::now();
-            let answer = std::hint::black_box(if self.is_ours { ours() } else { peer() });
+            let answer =
+                std::hint::black_box(if self.side == Side::Ours { ours() } else { peer() });
             times.push(began.elapsed().as_secs_f64());
             answer
         };
@@ -82,7 +95,11 @@ struct Row {
     speedup: f64,
     /// A target for the geometric mean over the cases.
     mean_speedup: f64,
+    /// A target for the geometric mean of the time above the floor, where that is measured.
+    above_floor: Option<f64>,
     memory: Memory,
+    /// Whether it runs only with `--slow`.
+    is_slow: bool,
     /// The most rounds, for work that takes long.
     rounds: u64,
 }
@@ -98,14 +115,16 @@ impl Row {
             cases,
             speedup,
             mean_speedup: 0.0,
+            above_floor: None,
             memory: Memory::Any,
+            is_slow: false,
             rounds: u64::MAX,
         }
     }
 }
 
-fn measure(row: usize, case: usize, is_ours: bool, seed: u64) -> Sample {
-    let args = [row as u64, case as u64, is_ours.into(), seed].map(|number| number.to_string());
+fn measure(row: usize, case: usize, side: Side, seed: u64) -> Sample {
+    let args = [row as u64, case as u64, side as u64, seed].map(|number| number.to_string());
     let output =
         Command::new(std::env::current_exe().unwrap()).arg("--one").args(args).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -118,33 +137,40 @@ fn measure(row: usize, case: usize, is_ours: bool, seed: u64) -> Sample {
     }
 }
 
-/// The medians of ours and of the peer.
-fn compare(nth: usize, row: &Row, case: usize, seeds: impl Iterator<Item = u64>) -> [Sample; 2] {
+/// The medians of ours, of the peer and of any floor.
+fn compare(nth: usize, row: &Row, case: usize, seeds: impl Iterator<Item = u64>) -> Vec<Sample> {
+    let sides = &SIDES[..2 + usize::from(row.above_floor.is_some())];
     let rounds = seeds
-        .map(|seed| [true, false].map(|is_ours| measure(nth, case, is_ours, seed)))
+        .map(|seed| sides.iter().map(|&side| measure(nth, case, side, seed)).collect_vec())
         .collect_vec();
-    for [ours, peer] in &rounds {
+    for round in &rounds {
         assert_eq!(
-            ours.answer, peer.answer,
+            round[0].answer, round[1].answer,
             "the answers differ: {} {}",
             row.name, row.cases[case].0
         );
     }
-    [0, 1].map(|side| Sample {
+    let medians = |side: usize| Sample {
         answer: median(rounds.iter().map(|round| round[side].answer as f64)) as u64,
         seconds: median(rounds.iter().map(|round| round[side].seconds)),
         bytes: median(rounds.iter().map(|round| round[side].bytes)),
-    })
+    };
+    (0..sides.len()).map(medians).collect()
 }
 
-fn print_row(row: &Row, results: &[[Sample; 2]]) {
-    let ratio = |[ours, peer]: &[Sample; 2]| peer.seconds / ours.seconds;
-    let fits = |[ours, peer]: &[Sample; 2]| match row.memory {
+fn print_row(row: &Row, results: &[Vec<Sample>]) {
+    let ratio = |sides: &Vec<Sample>| sides[1].seconds / sides[0].seconds;
+    let fits = |ours: &Sample, peer: &Sample| match row.memory {
         Memory::Any => true,
         Memory::ShareOfPeer(share) => ours.bytes <= share * peer.bytes,
         Memory::BytesPerState(bytes) => ours.bytes <= bytes * ours.answer as f64,
     };
-    let line = |name: &str, result @ [ours, peer]: &[Sample; 2]| {
+    let line = |name: &str, result: &Vec<Sample>| {
+        let (ours, peer) = (&result[0], &result[1]);
+        let floor = result
+            .get(2)
+            .map(|floor| format!(" (floor {:.1?})", Duration::from_secs_f64(floor.seconds)))
+            .unwrap_or_default();
         let [our_time, peer_time] = [ours, peer].map(|side| Duration::from_secs_f64(side.seconds));
         let memory = match row.memory {
             Memory::Any => String::new(),
@@ -152,16 +178,15 @@ fn print_row(row: &Row, results: &[[Sample; 2]]) {
             Memory::BytesPerState(bytes) => format!(", {bytes} bytes a state"),
         };
         println!(
-            "| {name} | {our_time:.1?} | {peer_time:.1?} | {:.2}x | {:.1} / {:.1} | {}x{memory} | {} |",
+            "| {name}{floor} | {our_time:.1?} | {peer_time:.1?} | {:.2}x | {:.1} / {:.1} | {}x{memory} | {} |",
             ratio(result),
             ours.bytes / 1e6,
             peer.bytes / 1e6,
-            row.speedup,
-            verdict(ratio(result) >= row.speedup && fits(result)),
+            (row.speedup * 100.0).round() / 100.0,
+            verdict(ratio(result) >= row.speedup && fits(ours, peer)),
         );
     };
-    let mean =
-        (results.iter().map(|result| ratio(result).ln()).sum::<f64>() / results.len() as f64).exp();
+    let mean = geometric_mean(results.iter().map(ratio));
     let (worst, _) =
         results.iter().enumerate().min_by(|a, b| ratio(a.1).total_cmp(&ratio(b.1))).unwrap();
     if row.mean_speedup > 0.0 {
@@ -175,6 +200,17 @@ fn print_row(row: &Row, results: &[[Sample; 2]]) {
             row.mean_speedup,
             verdict(mean >= row.mean_speedup)
         );
+        if let Some(target) = row.above_floor {
+            let above = |sides: &Vec<Sample>| {
+                (sides[1].seconds - sides[2].seconds) / (sides[0].seconds - sides[2].seconds)
+            };
+            let mean = geometric_mean(results.iter().map(above));
+            println!(
+                "| {}: time above the floor, geometric mean | | | {mean:.2}x | | {target}x | {} |",
+                row.name,
+                verdict(mean >= target)
+            );
+        }
     } else if results.len() > 1 {
         line(
             &format!("{} (mean {mean:.1}x); worst: {}", row.name, row.cases[worst].0),
@@ -185,17 +221,29 @@ fn print_row(row: &Row, results: &[[Sample; 2]]) {
     }
 }
 
+fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = ratios.len() as f64;
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
+}
+
 fn verdict(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
 }
 
 fn main() {
-    let rows = [locks::rows(), small::rows(), others::rows(), auto::rows()]
-        .into_iter()
-        .flatten()
-        .collect_vec();
-    let (mut args, mut filters, mut seed, mut rounds) =
-        (std::env::args().skip(1), Vec::new(), 0, 3);
+    let rows = [
+        everyday::rows(),
+        small::rows(),
+        others::rows(),
+        hard::rows(),
+        locks::rows(),
+        auto::rows(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect_vec();
+    let (mut args, mut filters, mut seed, mut rounds, mut runs_slow) =
+        (std::env::args().skip(1), Vec::new(), 0, 3, false);
     while let Some(arg) = args.next() {
         let mut number = || {
             args.next()
@@ -206,11 +254,12 @@ fn main() {
             "--one" => {
                 let run = &rows[number() as usize].cases[number() as usize].1;
                 let Sample { answer, seconds, bytes } =
-                    run(Trial { is_ours: number() == 1, seed: number() });
+                    run(Trial { side: SIDES[number() as usize], seed: number() });
                 return println!("{answer} {seconds} {bytes}");
             }
             "--seed" => seed = number(),
             "--rounds" => rounds = number().max(1),
+            "--slow" => runs_slow = true,
             "--bench" => {}
             _ => filters.push(arg.to_lowercase()),
         }
@@ -218,7 +267,7 @@ fn main() {
     println!(
         "| Work | Ours | Peer | Ratio | Peak MB, ours / peer | Target | |\n|---|--:|--:|--:|--:|---|---|"
     );
-    for (nth, row) in rows.iter().enumerate() {
+    for (nth, row) in rows.iter().enumerate().filter(|(_, row)| runs_slow || !row.is_slow) {
         if filters.is_empty()
             || filters.iter().any(|filter| row.name.to_lowercase().contains(filter))
         {

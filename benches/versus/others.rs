@@ -5,8 +5,10 @@ use std::time::Instant;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
 use puzzles::grid::{Cell, Grid};
-use puzzles::{korf, pancakes::Pancakes, tile_patterns, tiles::Tiles};
-use search_core::{Guided, Heuristic, Ranked, Search, StateSpace};
+use puzzles::{
+    korf, pancakes::Pancakes, tile_patterns::Patterns, tile_patterns::Size, tiles::Tiles,
+};
+use search_core::{Guided, Ranked, Search, StateSpace};
 use search_graph::Export;
 
 use crate::common::{moves, neighbours, random_lock};
@@ -94,13 +96,8 @@ fn korf_100(trial: Trial) -> Sample {
     let (tiles, third) = (Tiles::new(4, 4).unwrap(), korf::INSTANCES[2].0);
     let goal = tiles.goal();
     let ours = || {
-        let patterns = tile_patterns::heuristic(&tiles);
-        let solve = |board| {
-            Search::new(&tiles, board)
-                .idastar(|&b| b == goal, |b| patterns.estimate(b))
-                .unwrap()
-                .cost
-        };
+        let patterns = Patterns::new(&tiles, Size::Small, None, 1).unwrap();
+        let solve = |board| Search::new(&tiles, board).idastar_with(&patterns).unwrap().cost;
         let solved = korf::INSTANCES.map(|(board, _)| (board, solve(board)));
         assert_eq!(solved, korf::INSTANCES);
         solved[2].1.into()
@@ -147,7 +144,7 @@ fn grid(trial: Trial) -> Sample {
         )
     };
     let sample = trial.race(|| total(&mut ours), || total(&mut by_pathfinding));
-    if trial.is_ours {
+    if trial.side == crate::Side::Ours {
         return sample;
     }
 

@@ -9,7 +9,7 @@ use crate::Wheels;
 /// How to search a lock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
-    /// Whichever suits the lock and its deadends.
+    /// Several engines in turn, until one has the answer.
     #[default]
     Auto,
     /// Breadth-first search.
@@ -41,54 +41,6 @@ pub enum StoreKind {
     Dense,
     /// [`search_core::Swept`].
     Swept,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Method {
-    Bfs,
-    Bidirectional,
-    AStar,
-    Perimeter,
-}
-
-impl Method {
-    pub fn algorithm(self) -> Algorithm {
-        match self {
-            Self::Bfs => Algorithm::Bfs,
-            Self::Bidirectional => Algorithm::Bidirectional,
-            Self::AStar | Self::Perimeter => Algorithm::AStar,
-        }
-    }
-}
-
-/// An engine, and when it gives way to the next.
-#[derive(Clone, Copy)]
-pub struct Attempt {
-    pub method: Method,
-    pub store: StoreKind,
-    pub expansions: Option<u64>,
-    pub frontier: Option<u64>,
-}
-
-impl Attempt {
-    pub const fn unlimited(method: Method, store: StoreKind) -> Self {
-        Self { method, store, expansions: None, frontier: None }
-    }
-
-    pub fn hashed(method: Method, expansions: u64) -> Self {
-        Self { expansions: Some(expansions), ..Self::unlimited(method, StoreKind::Hashed) }
-    }
-
-    /// `limits`, and this attempt's own where those are lower.
-    pub fn within(&self, mut limits: Limits) -> Limits {
-        if let Some(most) = self.expansions.into_iter().chain(limits.expansions()).min() {
-            limits = limits.max_expansions(most);
-        }
-        if let Some(most) = self.frontier.into_iter().chain(limits.frontier()).min() {
-            limits = limits.max_frontier(most);
-        }
-        limits
-    }
 }
 
 /// The swept store if `bitsets` of the whole lock fit in memory, else the hashed one.

@@ -22,17 +22,16 @@
 
 mod deadends;
 mod dial;
-mod enclosure;
 mod engine;
 mod error;
 mod kernel;
 mod limb;
 mod lock;
 mod notation;
-mod plan;
 mod ranked;
 mod ring;
 mod solver;
+mod turns;
 mod wheels;
 
 pub use dial::Turn;

@@ -19,7 +19,6 @@ use crate::{Code, Error, RankedLock, Solver, Turn, Wheels};
 pub struct Lock {
     wheels: Wheels,
     deadends: Deadends,
-    dead_count: usize,
 }
 
 impl Lock {
@@ -42,7 +41,6 @@ impl Lock {
         codes: impl Iterator<Item = Result<Code, Error>>,
     ) -> Result<Self, Error> {
         let out_of_memory = |_: TryReserveError| Error::Stopped(Reason::Memory);
-        let dead_count;
         let deadends = if let Some(count) = wheels.state_count() {
             let mut ranks = Vec::new();
             ranks.try_reserve(codes.size_hint().0).map_err(out_of_memory)?;
@@ -50,7 +48,6 @@ impl Lock {
                 ranks.try_reserve(1).map_err(out_of_memory)?;
                 ranks.push(code?.0[0]);
             }
-            dead_count = ranks.len();
             Deadends::Ranks(DeadRanks::new(ranks, count).map_err(out_of_memory)?)
         } else {
             let mut set = HashSet::default();
@@ -58,10 +55,9 @@ impl Lock {
                 set.try_reserve(1).map_err(out_of_memory)?;
                 set.insert(code?);
             }
-            dead_count = set.len();
             Deadends::Codes(set)
         };
-        Ok(Self { wheels: wheels.clone(), deadends, dead_count })
+        Ok(Self { wheels: wheels.clone(), deadends })
     }
 
     /// The lock's wheels.
@@ -76,11 +72,6 @@ impl Lock {
             Deadends::Ranks(ranks) => ranks.contains(code.0[0]),
             Deadends::Codes(set) => !set.is_empty() && set.contains(code),
         }
-    }
-
-    /// At least the number of deadends: repeats may count again.
-    pub(crate) fn dead_count(&self) -> usize {
-        self.dead_count
     }
 
     /// The same lock with plain numbers as states, if it has at most 2^63 of them.

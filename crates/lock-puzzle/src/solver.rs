@@ -1,14 +1,17 @@
 //! The front door: runs the chosen engine, and gives its answer in the lock's own terms.
 
-use search_core::{Exploration, Guided, Limits, Outcome, Path, Progress, Reason, Search, Side};
-use search_core::{Stats, Stopped, Store};
+use std::cell::RefCell;
 
-use crate::engine::{self, Method};
-use crate::plan::plan;
+use search_core::{Count, Exploration, Guided, Hashed, Limits, Outcome, Progress, Search, Side};
+use search_core::{Stats, Store, Watch};
+
+use crate::engine::flood_store;
+use crate::turns::{Winner, take_turns};
 use crate::{Algorithm, Code, Error, Lock, MAX_MOVES, RankedLock, StoreKind, Turn};
 
-type Observer<'a> = Box<dyn FnMut(&Code, Side) + 'a>;
-type Reporter<'a> = Box<dyn FnMut(&Progress) + 'a>;
+// Several engines may be under way at once, and they share the callbacks.
+type Observer<'a> = RefCell<Box<dyn FnMut(&Code, Side) + 'a>>;
+type Reporter<'a> = RefCell<Box<dyn FnMut(&Progress) + 'a>>;
 
 /// Solves or explores a [`Lock`]. By default it picks the algorithm and the store itself.
 #[must_use]
@@ -24,11 +27,12 @@ pub struct Solver<'a> {
 
 /// An answer, and the engine that gave it.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Solution {
     /// The answer. Its statistics cover every engine that was tried. If it is stopped, both of
     /// its bounds are in moves.
     pub outcome: Outcome<Lock>,
-    /// The algorithm that ran last. It is `Auto` only if a dead start or target made searching
+    /// The algorithm that gave the answer, or ran last. It is `Auto` only if a dead start or target made searching
     /// needless.
     pub algorithm: Algorithm,
     /// The store that it used.
@@ -36,7 +40,7 @@ pub struct Solution {
 }
 
 /// Either view of a lock, so that each engine is driven once.
-trait View: Guided<Move = Turn, Cost = u64> {
+trait View: Guided<State: Send + Sync, Move = Turn, Cost = u64> + Sync {
     fn state(&self, code: &Code) -> Self::State;
     fn code(&self, state: Self::State) -> Code;
 }
@@ -62,7 +66,11 @@ impl View for RankedLock<'_> {
 /// Something to do with a search, whatever its view and store.
 trait Job {
     type Output;
-    fn run<V: View, K: Store<V>>(self, view: &V, search: Search<'_, V, K>) -> Self::Output;
+    fn run<V: View, K: Store<V>>(
+        self,
+        view: &V,
+        search: Search<'_, V, K, impl Watch<V::State>>,
+    ) -> Self::Output;
 }
 
 impl<'a> Solver<'a> {
@@ -93,12 +101,12 @@ impl<'a> Solver<'a> {
 
     /// See [`Search::observe`].
     pub fn observe(self, observer: impl FnMut(&Code, Side) + 'a) -> Self {
-        Self { observer: Some(Box::new(observer)), ..self }
+        Self { observer: Some(RefCell::new(Box::new(observer))), ..self }
     }
 
     /// See [`Search::on_progress`].
     pub fn on_progress(self, report: impl FnMut(&Progress) + 'a) -> Self {
-        Self { reporter: Some(Box::new(report)), ..self }
+        Self { reporter: Some(RefCell::new(Box::new(report))), ..self }
     }
 
     /// Finds the fewest turns from `start` to `target`. A dead start or target is unreachable,
@@ -117,36 +125,68 @@ impl<'a> Solver<'a> {
             return Err(Error::TooFar(distance));
         }
 
-        let (mut spent, mut bound) = (Stats::default(), distance);
-        let mut attempts = plan(self.algorithm, self.lock, (start, target), distance, &self.limits);
-        loop {
-            let attempt = attempts.remove(0);
-            let (method, store) = (attempt.method, self.store.unwrap_or(attempt.store));
-            let limits = attempt.within(self.limits.after(&spent));
-            let mut outcome = self.dispatch(store, start, limits, Solve { method, target })?;
-            spent = spent.then(outcome.stats());
-            match &mut outcome {
-                Outcome::Found(_, stats) | Outcome::Unreachable(stats) => *stats = spent,
-                Outcome::Stopped(stopped) => {
-                    bound = bound.max(stopped.min_moves).max(stopped.min_cost);
-                    (stopped.min_moves, stopped.min_cost, stopped.stats) = (bound, bound, spent);
-                    // A frontier is as wide in one store as in another.
-                    if stopped.reason == Reason::Frontier {
-                        attempts.retain(|later| later.frontier.is_none());
-                    }
-                    // The next engine may need less memory, and will meet a user's limit itself.
-                    let may_pass = matches!(
-                        stopped.reason,
-                        Reason::Expansions | Reason::Frontier | Reason::Memory
-                    );
-                    if may_pass && !attempts.is_empty() {
-                        continue;
-                    }
+        let bitsets = if self.algorithm == Algorithm::Bfs { 4 } else { 8 };
+        let floods_in = flood_store(wheels, bitsets, &self.limits);
+        let store = self.store.unwrap_or(match self.algorithm {
+            Algorithm::AStar => StoreKind::Hashed,
+            _ => floods_in,
+        });
+        let job = Solve {
+            solver: self,
+            ends: (start, target),
+            distance,
+            can_flood: floods_in == StoreKind::Swept,
+        };
+        let (mut outcome, winner) = self.dispatch(store, start, job)?;
+        if let Outcome::Stopped(stopped) = &mut outcome {
+            let bound = distance.max(stopped.min_moves).max(stopped.min_cost);
+            (stopped.min_moves, stopped.min_cost) = (bound, bound);
+        }
+        let (algorithm, store) = match (self.algorithm, winner) {
+            (Algorithm::Auto, Winner::Flood) => (Algorithm::Bidirectional, store),
+            (Algorithm::Auto, Winner::Heuristic) => (Algorithm::AStar, StoreKind::Hashed),
+            (fixed, _) => (fixed, store),
+        };
+        Ok(Solution { outcome, algorithm, store })
+    }
+
+    /// Counts the solutions of the fewest moves, given that those are at most `moves`. Returns how
+    /// many moves they take, and how many they are. Only three layers of codes are held at a time.
+    pub fn count<N: Count>(
+        &mut self,
+        start: &Code,
+        target: &Code,
+        moves: u64,
+    ) -> Result<Outcome<Lock, (u64, N)>, Error> {
+        fn count<V: View, N: Count>(
+            solver: &Solver<'_>,
+            view: &V,
+            ends: [&Code; 2],
+            moves: u64,
+        ) -> Outcome<Lock, (u64, N)> {
+            let (target, limits) = (view.state(ends[1]), solver.limits.clone().max_distance(moves));
+            let mut search = solver.search(view, ends[0]).limits(limits).symmetric();
+            match search
+                .count_shortest(|state| *state == target, |state| view.estimate(state, &target))
+            {
+                Outcome::Found(count, stats) => Outcome::Found(count, stats),
+                Outcome::Unreachable(stats) => Outcome::Unreachable(stats),
+                Outcome::Stopped(stop) => {
+                    Outcome::Stopped(Box::new(stop.map_states(|state| view.code(state))))
                 }
             }
-            let store = if method == Method::Perimeter { StoreKind::Hashed } else { store };
-            return Ok(Solution { outcome, algorithm: method.algorithm(), store });
         }
+        let lock = self.lock;
+        if !lock.wheels().holds(start) || !lock.wheels().holds(target) {
+            return Err(Error::ForeignCode);
+        }
+        Ok(match lock.ranked() {
+            _ if lock.is_dead(start) || lock.is_dead(target) => {
+                Outcome::Unreachable(Stats::default())
+            }
+            Some(view) => count(self, &view, [start, target], moves),
+            None => count(self, lock, [start, target], moves),
+        })
     }
 
     /// Counts the codes at each distance from `start`, and sorts the farthest. A dead start
@@ -158,46 +198,43 @@ impl<'a> Solver<'a> {
         if self.lock.is_dead(start) {
             return Ok(Search::from_many(self.lock, []).explore());
         }
-        let store =
-            self.store.unwrap_or_else(|| engine::flood_store(self.lock.wheels(), 3, &self.limits));
-        self.dispatch(store, start, self.limits.clone(), Explore)
+        let store = self.store.unwrap_or_else(|| flood_store(self.lock.wheels(), 3, &self.limits));
+        self.dispatch(store, start, Explore)
     }
 
-    fn dispatch<J: Job>(
-        &mut self,
-        store: StoreKind,
-        start: &Code,
-        limits: Limits,
-        job: J,
-    ) -> Result<J::Output, Error> {
+    fn dispatch<J: Job>(&self, store: StoreKind, start: &Code, job: J) -> Result<J::Output, Error> {
         let lock = self.lock;
         Ok(match (&lock.ranked(), store) {
-            (Some(view), StoreKind::Hashed) => job.run(view, self.search(view, start, limits)),
-            (Some(view), StoreKind::Dense) => {
-                job.run(view, self.search(view, start, limits).dense())
-            }
-            (Some(view), StoreKind::Swept) => {
-                job.run(view, self.search(view, start, limits).swept())
-            }
-            (None, StoreKind::Hashed) => job.run(lock, self.search(lock, start, limits)),
+            (Some(view), StoreKind::Hashed) => job.run(view, self.search(view, start)),
+            (Some(view), StoreKind::Dense) => job.run(view, self.search(view, start).dense()),
+            (Some(view), StoreKind::Swept) => job.run(view, self.search(view, start).swept()),
+            (None, StoreKind::Hashed) => job.run(lock, self.search(lock, start)),
             (None, _) => return Err(Error::Unranked),
         })
     }
 
+    #[inline]
     fn search<'s, V: View>(
-        &'s mut self,
+        &'s self,
         view: &'s V,
         start: &Code,
-        limits: Limits,
-    ) -> Search<'s, V> {
-        let mut search = Search::new(view, view.state(start)).limits(limits).threads(self.threads);
-        if let Some(observer) = &mut self.observer {
-            search = search.observe(move |state, side| observer(&view.code(state.clone()), side));
-        }
-        if let Some(reporter) = &mut self.reporter {
-            search = search.on_progress(reporter);
-        }
-        search
+    ) -> Search<'s, V, Hashed, impl Watch<V::State> + use<'s, 'a, V>> {
+        let observer = self.observer.as_ref().map(|observer| {
+            move |state: &V::State, side| observer.borrow_mut()(&view.code(state.clone()), side)
+        });
+        let reporter = self
+            .reporter
+            .as_ref()
+            .map(|reporter| move |progress: &Progress| reporter.borrow_mut()(progress));
+        let search =
+            Search::new(view, view.state(start)).limits(self.limits.clone()).threads(self.threads);
+        search.observe_if(observer).on_progress_if(reporter)
+    }
+}
+
+impl std::fmt::Debug for Solver<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").field("algorithm", &self.algorithm).finish_non_exhaustive()
     }
 }
 
@@ -208,54 +245,66 @@ struct Explore;
 impl Job for Explore {
     type Output = Explored;
 
-    fn run<V: View, K: Store<V>>(self, view: &V, mut search: Search<'_, V, K>) -> Explored {
-        let Exploration { layers, farthest, stats } = search.explore()?;
+    fn run<V: View, K: Store<V>>(
+        self,
+        view: &V,
+        mut search: Search<'_, V, K, impl Watch<V::State>>,
+    ) -> Explored {
+        let found = search.explore()?;
         drop(search);
-        let mut farthest: Vec<_> = farthest.into_iter().map(|state| view.code(state)).collect();
-        farthest.sort_unstable();
-        Ok(Exploration { layers, farthest, stats })
+        let mut found = found.map_states(|state| view.code(state));
+        found.farthest.sort_unstable();
+        Ok(found)
     }
 }
 
-struct Solve<'a> {
-    method: Method,
-    target: &'a Code,
+#[derive(Clone, Copy)]
+struct Solve<'s, 'a> {
+    solver: &'s Solver<'a>,
+    ends: (&'s Code, &'s Code),
+    /// The moves between the ends if there were no deadends.
+    distance: u64,
+    /// Whether the lock's bitsets fit in memory. If not, only a heuristic has a chance.
+    can_flood: bool,
 }
 
-impl Job for Solve<'_> {
-    type Output = Outcome<Lock>;
+impl Job for Solve<'_, '_> {
+    type Output = (Outcome<Lock>, Winner);
 
-    fn run<V: View, K: Store<V>>(self, view: &V, mut search: Search<'_, V, K>) -> Outcome<Lock> {
-        let target = view.state(self.target);
-        let outcome = match self.method {
-            Method::Bfs => search.bfs_to(target),
-            Method::Bidirectional => search.bidirectional_bfs(target),
-            Method::AStar => {
-                search.astar(|state| *state == target, |state| view.estimate(state, &target))
+    fn run<V: View, K: Store<V>>(
+        self,
+        view: &V,
+        mut search: Search<'_, V, K, impl Watch<V::State>>,
+    ) -> Self::Output {
+        let (Self { solver, ends: (start, target), distance, can_flood }, wheels) =
+            (self, self.solver.lock.wheels());
+        let target = view.state(target);
+        let (outcome, winner) = match (solver.algorithm, wheels.state_count().filter(|_| can_flood))
+        {
+            (Algorithm::Bfs, _) => ({ search }.bfs_to(target), Winner::Flood),
+            (Algorithm::Bidirectional, _) => ({ search }.bidirectional_bfs(target), Winner::Flood),
+            (Algorithm::AStar, _) => (
+                { search }.astar(|state| *state == target, |state| view.estimate(state, &target)),
+                Winner::Heuristic,
+            ),
+            (Algorithm::Auto, None) => (search.perimeter(target), Winner::Heuristic),
+            (Algorithm::Auto, Some(states)) => {
+                let straight = distance + wheels.radices().len() as u64;
+                take_turns(
+                    view,
+                    (search, || solver.search(view, start)),
+                    target,
+                    (states, straight),
+                    &solver.limits,
+                )
             }
-            Method::Perimeter => search.perimeter(target),
         };
-        drop(search);
-        let in_codes = |Path { states, moves, cost }: Path<V>| Path::<Lock> {
-            states: states.into_iter().map(|state| view.code(state)).collect(),
-            moves,
-            cost,
-        };
-        match outcome {
-            Outcome::Found(path, stats) => Outcome::Found(in_codes(path), stats),
+        let code = |state| view.code(state);
+        let outcome = match outcome {
+            Outcome::Found(path, stats) => Outcome::Found(path.map_states(code), stats),
             Outcome::Unreachable(stats) => Outcome::Unreachable(stats),
-            Outcome::Stopped(stopped) => {
-                let Stopped { reason, min_moves, min_cost, nearest, stats, .. } = *stopped;
-                let nearest = nearest.map(in_codes);
-                Outcome::Stopped(Box::new(Stopped {
-                    reason,
-                    min_moves,
-                    min_cost,
-                    nearest,
-                    culprit: None,
-                    stats,
-                }))
-            }
-        }
+            Outcome::Stopped(stopped) => Outcome::Stopped(Box::new(stopped.map_states(code))),
+        };
+        (outcome, winner)
     }
 }

@@ -1,10 +1,12 @@
 //! Classic puzzles, written against search-core's public API alone.
 
+pub mod cube;
 pub mod grid;
 pub mod hanoi;
 pub mod korf;
 mod nibbles;
 pub mod pancakes;
+pub mod pegs;
 pub mod rush_hour;
 pub mod tile_patterns;
 pub mod tiles;

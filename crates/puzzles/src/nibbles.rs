@@ -24,7 +24,7 @@ pub fn parse(text: &str, first: u8) -> Result<(u64, usize), BadInput> {
 }
 
 #[inline]
-fn pack(nibbles: &[u8]) -> u64 {
+pub fn pack(nibbles: &[u8]) -> u64 {
     nibbles.iter().rev().fold(0, |packed, &nibble| packed << 4 | u64::from(nibble))
 }
 

@@ -1,11 +1,12 @@
 //! The puzzles against their contracts and against published figures.
 
+use puzzles::cube::{self, corners::Corners};
 use puzzles::grid::{Grid, STRAIGHT};
-use puzzles::{
-    hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tile_patterns, tiles::Tiles,
-};
+use puzzles::pegs::{self, Pegs};
+use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::{hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tiles::Tiles};
 use rstest::rstest;
-use search_core::{Check, Guided, Heuristic, Ranked, Search};
+use search_core::{Check, Guide, Guided, Limits, Ranked, Search};
 
 /// OEIS A092113.
 #[test]
@@ -59,21 +60,16 @@ fn tile_heuristics_never_overestimate(
 ) {
     let tiles = Tiles::new(rows, columns).unwrap();
     let table = Search::new(&tiles, tiles.goal()).dense().distances().unwrap();
-    let patterns = tile_patterns::heuristic(&tiles);
+    let patterns = Patterns::new(&tiles, Size::Small, None, 1).unwrap();
     for board in (0..tiles.rank_count()).map(|rank| tiles.unrank(rank)) {
         assert_eq!(tiles.is_solvable(board), table.distance(&board).is_some());
         if let Some(distance) = table.distance(&board) {
-            assert!((tiles.manhattan(&board)..=distance).contains(&patterns.estimate(&board)));
+            assert!((tiles.manhattan(&board)..=distance).contains(&patterns.start(&board).1));
         }
     }
     let mut search = Search::new(&tiles, table.farthest().next().unwrap());
-    assert_eq!(
-        search
-            .idastar(|&board| board == tiles.goal(), |board| patterns.estimate(board))
-            .unwrap()
-            .cost,
-        diameter
-    );
+    assert_eq!(search.idastar_with(&patterns).unwrap().cost, diameter);
+    Check::new(&tiles, tiles.goal()).max_states(500).guide(&patterns).run().unwrap();
 }
 
 #[test]
@@ -89,6 +85,50 @@ fn an_easy_instance_of_korfs() {
         moves
     );
     assert_eq!(korf::INSTANCES.iter().map(|instance| u32::from(instance.1)).sum::<u32>(), 5305);
+}
+
+/// The published numbers of positions within five turns.
+#[test]
+fn the_cube_and_its_corners() {
+    let limits = Limits::new().max_distance(5);
+    let (cube, corners) = (cube::Cube::new(), Corners::new());
+    let layers =
+        Search::new(&cube, cube.solved()).limits(limits.clone()).explore().unwrap_err().layers;
+    assert_eq!(layers, [1, 18, 243, 3240, 43_239, 574_908]);
+    let layers =
+        Search::new(&corners, Corners::SOLVED).limits(limits).explore().unwrap_err().layers;
+    assert_eq!(layers, [1, 18, 243, 2874, 28_000, 205_416]);
+    Check::new(&corners, Corners::SOLVED).reversible().ranked().run().unwrap();
+}
+
+/// Going round six times is known to change nothing, which holds only if turns have the right sense.
+#[rstest]
+#[case("R U R' U'", 6)]
+#[case("R U", 105)]
+#[case("r u' f2", 0)]
+#[case("R U2 D' B D'", 1260)]
+fn sequences_of_turns_have_their_known_orders(#[case] text: &str, #[case] order: usize) {
+    let (cube, Ok(turns)) = (cube::Cube::new(), cube::parse(text)) else {
+        return assert_eq!(order, 0);
+    };
+    let mut positions =
+        std::iter::successors(Some(cube.solved()), |&at| Some(cube.after(at, &turns))).skip(1);
+    assert_eq!(positions.position(|at| at == cube.solved()), Some(order - 1));
+}
+
+/// George Bell's counts of the classes after each of the first jumps.
+#[test]
+fn peg_solitaire_up_to_symmetry() {
+    let search = || Search::new(&Pegs, pegs::START).limits(Limits::new().max_distance(7));
+    assert_eq!(
+        search().up_to_symmetry(pegs::canonical).explore().unwrap_err().layers,
+        [1, 1, 2, 8, 39, 171, 719, 2757]
+    );
+    Check::new(&Pegs, pegs::START)
+        .graded()
+        .canonical(pegs::canonical, |&board| board == pegs::GOAL)
+        .run()
+        .unwrap();
 }
 
 const MAP: &str = "type octile\nheight 3\nwidth 3\nmap\n...\n.@.\n..G\n";
@@ -110,6 +150,7 @@ fn a_grid_path_cuts_no_corner() {
 #[case(Grid::parse(&MAP.replace('@', "?")).err(), "line 6: '?' is not a kind of terrain")]
 #[case(Pancakes::parse("1 2 2").err(), "number 3 is \"2\"")]
 #[case(Tiles::new(2, 2).unwrap().parse("0 1 2").err(), "the board has 4 cells, not 3")]
+#[case(cube::parse("R U3 F").err(), "turn 2 is \"U3\"")]
 #[case(Hanoi::parse(3, "ABD").err(), "letter 3 is 'D'")]
 #[case(RushHour::parse(&format!("oooooAA{}", "o".repeat(29))).err(), "piece A is not a line")]
 fn bad_positions_are_explained(#[case] error: Option<puzzles::BadInput>, #[case] message: &str) {

@@ -1,11 +1,12 @@
 //! The puzzles against the published tables in `../shared/data`. Run these in release mode.
 
+use puzzles::cube::{self, Cube, corners::Corners, solver::Reid};
 use puzzles::grid::{Grid, STRAIGHT};
-use puzzles::{
-    hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tile_patterns, tiles::Tiles,
-};
+use puzzles::pegs::{self, Pegs};
+use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::{hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tiles::Tiles};
 use rstest::rstest;
-use search_core::{Guided, Heuristic, Search};
+use search_core::{Guided, Search, StateSpace};
 use serde_json::{Value, json};
 
 fn read(name: &str) -> String {
@@ -39,13 +40,12 @@ fn tile_layers(#[case] height: usize, #[case] width: usize) {
 #[ignore = "needs shared data"]
 fn korfs_hundred() {
     let tiles = Tiles::new(4, 4).unwrap();
-    let (goal, patterns, table) =
-        (tiles.goal(), tile_patterns::heuristic(&tiles), read("tiles/korf100.tsv"));
+    let (patterns, table) =
+        (Patterns::new(&tiles, Size::Small, None, 2).unwrap(), read("tiles/korf100.tsv"));
     let solve = |line: &str| {
         let fields: Vec<_> = line.split('\t').collect();
         let board = tiles.parse(fields[1]).unwrap();
-        let path =
-            Search::new(&tiles, board).idastar(|&b| b == goal, |b| patterns.estimate(b)).unwrap();
+        let path = Search::new(&tiles, board).threads(2).idastar_with(&patterns).unwrap();
         assert_eq!(path.cost.to_string(), fields[2]);
         (board, path.cost)
     };
@@ -57,11 +57,69 @@ fn korfs_hundred() {
 fn pancake_layers() {
     for (count, row) in (1..).zip(&rows("tables/pancake_layers.jsonl")[..11]) {
         let stacks = Pancakes::new(count);
-        assert_eq!(
-            json!(Search::new(&stacks, stacks.sorted()).explore().unwrap().layers),
-            row["layers"]
-        );
+        let search = || Search::new(&stacks, stacks.sorted()).symmetric().threads(2);
+        for found in [search().explore(), search().dense().explore()] {
+            assert_eq!(json!(found.unwrap().layers), row["layers"]);
+        }
     }
+}
+
+fn counts() -> Value {
+    serde_json::from_str(&read("tables/counts.json")).unwrap()
+}
+
+#[test]
+#[ignore = "needs shared data"]
+fn the_cubes_corners() {
+    let corners = Corners::new();
+    let search = || Search::new(&corners, Corners::SOLVED).symmetric().dense().threads(2);
+    let tabulated: Vec<_> =
+        search().distances().unwrap().layers().iter().map(|layer| layer.1).collect();
+    for layers in [search().explore().unwrap().layers, tabulated] {
+        assert_eq!(json!(layers), counts()["cube_corners_layers"]);
+    }
+}
+
+#[test]
+#[ignore = "needs shared data"]
+fn peg_solitaire() {
+    let (mut search, counts) = (
+        Search::new(&Pegs, pegs::START).graded().threads(2).up_to_symmetry(pegs::canonical),
+        counts(),
+    );
+    let (classes, positions) = search.explore_classes(pegs::class_size).unwrap();
+    assert_eq!(counts["pegs_positions_up_to_symmetry"], classes.reachable());
+    assert_eq!(counts["pegs_positions"], positions.iter().sum::<u64>());
+    assert_eq!(
+        counts["pegs_solutions"],
+        search.count_paths::<u64>(|&board| board == pegs::GOAL).unwrap()
+    );
+
+    let mut board = pegs::START;
+    for jump in search.bfs_to(pegs::GOAL).unwrap().moves {
+        let before = board;
+        Pegs.successors(&before, |offered, next, _| {
+            board = if offered == jump { next } else { board }
+        });
+        assert_ne!(board, before);
+    }
+    assert_eq!(board, pegs::GOAL);
+}
+
+#[test]
+#[ignore = "needs shared data"]
+fn forty_cubes() {
+    let (cube, scrambles) = (Cube::new(), read("rubik/scrambles.tsv"));
+    let guide = Reid::new(&cube, None, 2, |_| ()).unwrap();
+    search_core::Check::new(&cube, cube.solved()).max_states(600).guide(&guide).run().unwrap();
+    let solve = |line: &str| {
+        let (_, scramble) = line.split_once('\t').unwrap();
+        let position = cube.after(cube.solved(), &cube::parse(scramble).unwrap());
+        let turns = Search::new(&cube, position).threads(2).idastar_with(&guide).unwrap().moves;
+        assert_eq!(cube.after(position, &turns), cube.solved());
+        format!("{}\t{scramble}\n", turns.len())
+    };
+    assert_eq!(scrambles.lines().map(solve).collect::<String>(), scrambles);
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! The crate's only `unsafe`: hints to the processor and the kernel, and lazily zeroed memory.
+//! The crate's only `unsafe`: hints to the processor and the kernel, lazily zeroed and mapped
+//! memory, and bitsets that threads share.
 //!
 //! Nothing here depends on a user's trait impl being right.
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -57,6 +59,24 @@ pub fn prefer_huge_pages<T>(start: *const T, len: usize) {
     let _ = (start, bytes);
 }
 
+/// Lets several threads set bits in `words`, which stay plain integers for the vector loops.
+pub fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
+    let atomics = std::ptr::from_mut(words) as *const [AtomicU64];
+    assert!(atomics.cast::<AtomicU64>().is_aligned(), "allocators align words to eight bytes");
+    // SAFETY: the two types have the same size and valid values, the alignment was just checked,
+    // and the exclusive borrow keeps every other access away for as long as the result lives.
+    unsafe { &*atomics }
+}
+
+/// Maps a saved table into memory.
+#[cfg(feature = "files")]
+pub fn map_file(file: &std::fs::File) -> std::io::Result<memmap2::Mmap> {
+    // SAFETY: the file must not change while it is mapped. This crate only ever replaces a table
+    // by renaming a new file over it, which leaves the old contents in place, and the manual tells
+    // users to do the same.
+    unsafe { memmap2::Mmap::map(file) }
+}
+
 /// A slice of zeros. A large one costs time and memory only where it is touched, which `calloc`
 /// does not promise.
 pub struct Zeroed<T: Pod> {
@@ -73,7 +93,7 @@ impl<T: Pod> Zeroed<T> {
     /// `None` if the memory cannot be had.
     pub fn new(len: usize) -> Option<Self> {
         let bytes = len.checked_mul(size_of::<T>())?;
-        if bytes < Self::MAP_FROM {
+        if bytes < Self::MAP_FROM || cfg!(not(any(unix, windows))) {
             let mut heap = bytemuck::try_zeroed_vec(len).ok()?;
             let items = NonNull::slice_from_raw_parts(NonNull::new(heap.as_mut_ptr())?, len);
             return Some(Self { items, _heap: heap, _map: None });

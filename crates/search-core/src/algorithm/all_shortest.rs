@@ -1,20 +1,29 @@
 //! Every cheapest path at once.
 
-use num_traits::{CheckedAdd, One, Zero};
+use std::marker::PhantomData;
 
-use super::astar::BestFirst;
-use crate::direction::Forward;
-use crate::meter::Meter;
-use crate::search::Answer;
-use crate::store::{Id, Index};
-use crate::{Cost, Outcome, Path, Reason, Search, StateSpace, Store};
+use crate::answer::outcome::Outcome;
+use crate::answer::run::{Answer, Run};
+use crate::answer::shortest_paths::ShortestPaths;
+use crate::budget::reason::{Promise, Reason};
+use crate::budget::{Budget, append};
+use crate::hardware::prefetch;
+use crate::registry::{Id, NO_ID, Registry};
+use crate::search::Search;
+use crate::search::watch::Watch;
+use crate::space::StateSpace;
+use crate::space::cost::{Cost, min};
+use crate::space::direction::Literal;
+use crate::store::Store;
+use crate::tree::best_first::{BestFirst, ByTotal};
+use crate::tree::{ArrivalIn, Change, Labels, Tree, WaitingIn};
 
-impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
+impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
     /// Finds all cheapest paths to the goals. `estimate` is as for [`astar`](Self::astar); pass
     /// `|_| 0` for none.
     ///
     /// A path ends at the first goal that it meets, and parallel moves make different paths.
-    /// Ties are exact, so prefer integer costs: rounding can split equal float paths.
+    /// Symmetric states are kept apart. Ties are exact, so prefer integer costs: rounding can split equal float paths.
     ///
     /// ```
     /// let steps = |&(x, y): &(u32, u32)| [(x + 1, y), (x, y + 1)];
@@ -29,217 +38,252 @@ impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
     pub fn all_shortest(
         &mut self,
         mut is_goal: impl FnMut(&S::State) -> bool,
-        mut estimate: impl FnMut(&S::State) -> S::Cost,
+        estimate: impl FnMut(&S::State) -> S::Cost,
     ) -> Outcome<S, ShortestPaths<S>> {
-        let (space, starts, mut meter) = self.begin();
-        let mut search = |meter: &mut Meter<'_, S>| {
-            let mut tree = BestFirst::<S, K::Index>::default();
-            let estimate = &mut |state: &_, _: &mut Meter<'_, S>| Ok(estimate(state));
-            let (mut roles, mut optimum) = (Vec::new(), None);
-            tree.reset(space, starts, estimate, meter)?;
-            // A*, except that it finishes the level on which it first meets a goal.
-            loop {
-                while let Some(id) = tree.pop_at_floor(space, estimate, meter)? {
-                    let extra = tree.len() - roles.len();
-                    meter.reserve(&mut roles, extra)?;
-                    roles.resize(tree.len(), Role::Irrelevant);
-                    if is_goal(tree.state(id)) {
-                        roles[id as usize] = Role::Goal;
-                        optimum = Some(tree.cost(id));
-                    } else {
-                        roles[id as usize] = Role::Expanded;
-                        tree.expand::<Forward>(space, id, meter)?;
-                    }
-                }
-                if let Some(cost) = optimum {
-                    return extract(space, starts, &tree, roles, cost, meter);
-                }
-                if !tree.rise(meter)? {
-                    return tree.exhausted(space);
+        self.run(|_, run| {
+            let (mut search, order) =
+                (BestFirst::<S, AllParents<S, K::Registry>>::default(), &mut ByTotal(estimate));
+            let (mut goals, mut optimum) = (Vec::new(), None);
+            search.reset(run.starts.iter().cloned(), order, run)?;
+            // A*, except that it goes on until f passes the cost of the first goal.
+            while let Some(node) =
+                search.best(order, run)?.filter(|node| optimum.is_none_or(|cost| node.f <= cost))
+            {
+                search.tree.labels.verdict?;
+                run.raise_bound(node.f)?;
+                if is_goal(&search.tree.state(run.space, node.id)) {
+                    run.budget().push(&mut goals, node.id as Id)?;
+                    optimum = Some(optimum.map_or(node.g, |cost| min(cost, node.g)));
+                    search.skip();
+                } else {
+                    search.expand::<Literal>(node, order, run)?;
                 }
             }
-        };
-        let answer = search(&mut meter);
-        meter.finish(answer)
+            search.tree.labels.verdict?;
+            let Some(cost) = optimum else {
+                return search.tree.confirm_complete::<Literal>(run).map(|()| None);
+            };
+            search.tree.spot_check::<Literal>(true, run)?;
+            goals.retain(|&goal| search.tree.labels.cost(goal as usize) == cost);
+            extract(search.tree, &goals, cost, run)
+        })
     }
 }
 
-/// A move, where it leads, and its cost.
-type Edge<S> = (<S as StateSpace>::Move, Id, <S as StateSpace>::Cost);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Irrelevant,
-    Expanded,
-    Goal,
-    /// On the depth-first stack, and whether a move from below has come back to it.
-    Visiting {
-        is_on_cycle: bool,
-    },
-    /// On a shortest path, at this position in the DAG.
-    Placed(Id),
+/// Labels that keep every move by which a state is reached at its lowest cost.
+struct AllParents<S: StateSpace, R> {
+    /// Each state's cost, and its latest link.
+    nodes: Vec<(S::Cost, Id)>,
+    links: Vec<Link<S>>,
+    /// Whether every link has found room.
+    verdict: Result<(), Reason>,
+    registry: PhantomData<R>,
 }
 
-/// Walks the moves that keep g exact, depth first, and keeps the states that lead to a goal.
-fn extract<S: StateSpace>(
-    space: &S,
-    starts: &[S::State],
-    tree: &BestFirst<S, impl Index<S>>,
-    mut roles: Vec<Role>,
+/// A move into a state, and the link that came before it.
+struct Link<S: StateSpace> {
+    parent: Id,
+    earlier: Id,
+    /// The parent's cost at the time. If that has fallen since, the move was made again.
+    parent_cost: S::Cost,
+    action: Option<S::Move>,
     cost: S::Cost,
-    meter: &mut Meter<'_, S>,
-) -> Answer<ShortestPaths<S>> {
-    let mut dag = ShortestPaths { nodes: Vec::new(), edges: Vec::new(), starts: Vec::new(), cost };
-    let roots: Vec<Id> = starts.iter().filter_map(|start| tree.find(space, start)).collect();
-    // A state appears once to be entered, and again, with where its moves begin, to be left.
-    let mut stack: Vec<(Id, Option<usize>)> = roots.iter().map(|&id| (id, None)).collect();
-    let mut moves: Vec<Edge<S>> = Vec::new();
-    let place = |id: Id, dag: &mut ShortestPaths<S>, meter: &mut Meter<'_, S>| {
-        meter.charge(space.heap_bytes(tree.state(id)))?;
-        meter.push(&mut dag.nodes, (tree.state(id).clone(), dag.edges.len()))?;
-        Ok(Role::Placed(dag.nodes.len() as Id - 1))
-    };
-    while let Some((id, first_move)) = stack.pop() {
-        meter.tick()?;
-        let Some(&role) = roles.get(id as usize) else { continue };
-        roles[id as usize] = match (role, first_move) {
-            (Role::Goal, _) => place(id, &mut dag, meter)?,
-            (Role::Expanded, _) => {
-                let (first, mut verdict) = (moves.len(), Ok(()));
-                space.successors(tree.state(id), |action, next, cost| {
-                    let is_exact =
-                        |&to: &Id| tree.cost(id).checked_sum(cost) == Some(tree.cost(to));
-                    if let Some(to) =
-                        tree.find(space, &next).filter(|&to| to != id).filter(is_exact)
-                    {
-                        verdict = verdict.and(meter.push(&mut moves, (action, to, cost)));
-                    }
-                });
-                verdict?;
-                meter.reserve(&mut stack, 1 + moves.len() - first)?;
-                stack.push((id, Some(first)));
-                stack.extend(moves[first..].iter().map(|&(_, to, _)| (to, None)));
-                Role::Visiting { is_on_cycle: false }
-            }
-            (Role::Visiting { .. }, None) => Role::Visiting { is_on_cycle: true },
-            (Role::Visiting { is_on_cycle }, Some(first)) => {
-                let known = dag.edges.len();
-                for (action, to, cost) in moves.drain(first..) {
-                    if let Some(&Role::Placed(to)) = roles.get(to as usize) {
-                        meter.push(&mut dag.edges, (action, to, cost))?;
-                    }
-                }
-                match (dag.edges.len() > known, is_on_cycle) {
-                    (false, _) => Role::Irrelevant,
-                    (true, true) => return Err(Reason::ZeroCostCycle),
-                    (true, false) => place(id, &mut dag, meter)?,
-                }
-            }
-            (Role::Irrelevant | Role::Placed(_), _) => role,
-        };
+}
+
+impl<S: StateSpace, R> Default for AllParents<S, R> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), links: Vec::new(), verdict: Ok(()), registry: PhantomData }
     }
-    for root in roots {
-        // Taking the role drops a repeated start.
-        if let Some(Role::Placed(node)) =
-            roles.get_mut(root as usize).map(|role| std::mem::replace(role, Role::Irrelevant))
+}
+
+impl<S: StateSpace, R: Registry<S>> Labels<S> for AllParents<S, R> {
+    type Registry = R;
+    type Id = Id;
+
+    fn reset(&mut self, _: &S, _: &Budget<'_>) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn reserve(
+        &mut self,
+        room: usize,
+        _: &[WaitingIn<S>],
+        budget: &Budget<'_>,
+    ) -> Result<(), Reason> {
+        budget.reserve(&mut self.nodes, room)
+    }
+
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        id: usize,
+        is_new: bool,
+        arrival: ArrivalIn<S>,
+        _: bool,
+        budget: &Budget<'_>,
+    ) -> Change {
+        let change = if is_new {
+            append(&mut self.nodes, || (arrival.g, NO_ID));
+            Change::First
+        } else if arrival.g > self.nodes[id].0 {
+            return Change::None;
+        } else if arrival.g < self.nodes[id].0 {
+            self.nodes[id] = (arrival.g, NO_ID);
+            Change::Cheaper
+        } else {
+            Change::None
+        };
+        self.link(id, arrival, budget);
+        change
+    }
+
+    #[inline(always)]
+    fn cost(&self, id: usize) -> S::Cost {
+        self.nodes[id].0
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: usize) {
+        prefetch(&self.nodes, id);
+    }
+}
+
+impl<S: StateSpace, R> AllParents<S, R> {
+    #[inline]
+    fn link(
+        &mut self,
+        id: usize,
+        ArrivalIn::<S> { parent, action, cost, .. }: ArrivalIn<S>,
+        budget: &Budget<'_>,
+    ) {
+        if parent == NO_ID || parent as usize == id {
+            return;
+        }
+        let link = Link {
+            parent,
+            earlier: self.nodes[id].1,
+            parent_cost: self.nodes[parent as usize].0,
+            action,
+            cost,
+        };
+        match budget.push(&mut self.links, link) {
+            Ok(()) if self.links.len() < NO_ID as usize => {
+                self.nodes[id].1 = self.links.len() as Id - 1
+            }
+            result => self.verdict = result.and(Err(Reason::StoreFull)),
+        }
+    }
+
+    /// The first link from `link` on that is still on a cheapest way to `id`.
+    fn exact(&self, mut link: Id, id: Id) -> Id {
+        while let Some(Link { parent, earlier, parent_cost, cost, .. }) =
+            self.links.get(link as usize)
         {
-            dag.starts.push(node);
+            let is_current = *parent_cost == self.nodes[*parent as usize].0;
+            if is_current && parent_cost.checked_sum(*cost) == Some(self.nodes[id as usize].0) {
+                break;
+            }
+            link = *earlier;
         }
+        link
     }
-    Ok(Some(dag))
 }
 
-/// The acyclic graph of all cheapest paths. See [`Search::all_shortest`].
-pub struct ShortestPaths<S: StateSpace> {
-    /// Each state, after all that it leads to, and where its run of `edges` ends.
-    nodes: Vec<(S::State, usize)>,
-    edges: Vec<Edge<S>>,
-    starts: Vec<Id>,
-    cost: S::Cost,
-}
+/// Where a state stands in the walk back from the goals, unless it has its place in the result.
+const UNSEEN: Id = NO_ID;
+const ON_STACK: Id = NO_ID - 1;
 
-/// The number of paths does not fit the type that was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the number of paths overflows its type")]
-pub struct CountOverflow;
-
-impl<S: StateSpace> ShortestPaths<S> {
-    /// What each of the paths costs.
-    pub fn cost(&self) -> S::Cost {
-        self.cost
-    }
-
-    /// The states on any of the paths, each before all that it leads to.
-    pub fn states(&self) -> impl ExactSizeIterator<Item = &S::State> {
-        self.nodes.iter().rev().map(|(state, _)| state)
-    }
-
-    /// The starts at which a path begins.
-    pub fn starts(&self) -> impl Iterator<Item = &S::State> {
-        self.starts.iter().map(|&node| self.state(node))
-    }
-
-    /// The moves on any of the paths, as `(from, move, to, cost)`.
-    pub fn moves(&self) -> impl Iterator<Item = (&S::State, &S::Move, &S::State, S::Cost)> {
-        (0..self.nodes.len() as Id).rev().flat_map(move |from| {
-            let edges = self.edges_of(from).iter();
-            edges.map(move |(action, to, cost)| (self.state(from), action, self.state(*to), *cost))
-        })
-    }
-
-    /// The exact number of paths, in any integer type, big integers included.
-    pub fn count<N: Zero + One + CheckedAdd>(&self) -> Result<N, CountOverflow> {
-        let sum = |counts: &[N], nodes: &mut dyn Iterator<Item = Id>| {
-            let mut terms = nodes.map(|node| &counts[node as usize]);
-            terms.try_fold(N::zero(), |total, term| total.checked_add(term)).ok_or(CountOverflow)
+/// The states that lead to `goals`, each after its parents, and every state's place in that list.
+fn ancestors<S: StateSpace, R>(
+    labels: &AllParents<S, R>,
+    goals: &[Id],
+    run: &mut Run<'_, S>,
+) -> Result<(Vec<Id>, Vec<Id>), Reason> {
+    let (budget, mut order, mut places, mut stack) =
+        (run.budget(), Vec::new(), Vec::new(), Vec::new());
+    budget.reserve(&mut places, labels.nodes.len())?;
+    places.resize(labels.nodes.len(), UNSEEN);
+    let mut goals = goals.iter().copied();
+    loop {
+        run.ticker.tick()?;
+        let next = match stack.last_mut() {
+            None => match goals.next() {
+                Some(goal) => goal,
+                None => return Ok((order, places)),
+            },
+            Some((id, link)) => match labels.links.get(labels.exact(*link, *id) as usize) {
+                Some(found) => {
+                    *link = found.earlier;
+                    found.parent
+                }
+                None => {
+                    places[*id as usize] = order.len() as Id;
+                    budget.push(&mut order, *id)?;
+                    stack.pop();
+                    continue;
+                }
+            },
         };
-        let mut counts = Vec::with_capacity(self.nodes.len());
-        for node in 0..self.nodes.len() as Id {
-            counts.push(match self.edges_of(node) {
-                [] => N::one(),
-                edges => sum(&counts, &mut edges.iter().map(|edge| edge.1))?,
-            });
+        match places[next as usize] {
+            ON_STACK => return Err(Reason::ZeroCostCycle),
+            UNSEEN => {
+                places[next as usize] = ON_STACK;
+                budget.push(&mut stack, (next, labels.nodes[next as usize].1))?;
+            }
+            _ => {}
         }
-        sum(&counts, &mut self.starts.iter().copied())
     }
+}
 
-    /// The paths, each built only when it is asked for.
-    pub fn iter(&self) -> impl Iterator<Item = Path<S>>
-    where
-        S::Move: Clone,
-    {
-        self.starts.iter().flat_map(move |&start| {
-            // For each step, the move taken and those still to try.
-            let mut choices: Vec<&[Edge<S>]> = Vec::new();
-            let mut is_done = false;
-            std::iter::from_fn(move || {
-                if is_done {
-                    return None;
-                }
-                let mut node = choices.last().map_or(start, |edges| edges[0].1);
-                while let edges @ [first, ..] = self.edges_of(node) {
-                    choices.push(edges);
-                    node = first.1;
-                }
-                let nodes = std::iter::once(start).chain(choices.iter().map(|edges| edges[0].1));
-                let states = nodes.map(|node| self.state(node).clone()).collect();
-                let moves = choices.iter().map(|edges| edges[0].0.clone()).collect();
-                while choices.pop_if(|edges| edges.len() == 1).is_some() {}
-                match choices.last_mut() {
-                    Some(edges) => *edges = &edges[1..],
-                    None => is_done = true,
-                }
-                Some(Path { states, moves, cost: self.cost })
-            })
-        })
+/// Turns the links into each state into the moves out of each, for the states that lead to `goals`.
+fn extract<S: StateSpace, R: Registry<S>>(
+    mut tree: Tree<S, AllParents<S, R>>,
+    goals: &[Id],
+    cost: S::Cost,
+    run: &mut Run<'_, S>,
+) -> Answer<ShortestPaths<S>> {
+    let (budget, (order, places)) = (run.budget(), ancestors(&tree.labels, goals, run)?);
+    // The result lists each state after all that it leads to.
+    let node = |id: usize| (order.len() as Id - 1).checked_sub(places[id]);
+    let mut dag = ShortestPaths { nodes: Vec::new(), edges: Vec::new(), starts: Vec::new(), cost };
+    dag.starts.extend(run.starts.iter().filter_map(|start| node(tree.find(run.space, start)?)));
+    dag.starts.sort_unstable_by(|a, b| b.cmp(a));
+    dag.starts.dedup();
+
+    // Each link is taken off its state's list and put on its parent's.
+    let mut first_moves = Vec::new();
+    budget.reserve(&mut first_moves, order.len())?;
+    first_moves.resize(order.len(), NO_ID);
+    budget.reserve(&mut dag.nodes, order.len())?;
+    for (here, &id) in (0..).zip(order.iter().rev()) {
+        run.ticker.tick()?;
+        let labels = &mut tree.labels;
+        let mut outgoing = first_moves[here as usize];
+        while let Some(link) = labels.links.get_mut(outgoing as usize) {
+            budget.push(
+                &mut dag.edges,
+                (link.action.take().expect("a link is used once"), link.parent, link.cost),
+            )?;
+            outgoing = link.earlier;
+        }
+        let mut incoming = labels.exact(labels.nodes[id as usize].1, id);
+        while let Some(link) = labels.links.get_mut(incoming as usize) {
+            let parent = node(std::mem::replace(&mut link.parent, here) as usize)
+                .expect("a parent leads to a goal");
+            let earlier = std::mem::replace(
+                &mut link.earlier,
+                std::mem::replace(&mut first_moves[parent as usize], incoming),
+            );
+            incoming = labels.exact(earlier, id);
+        }
+        let state = tree.state(run.space, id as usize).into_owned();
+        budget.charge(budget.limits.memory.map_or(0, |_| run.space.heap_bytes(&state)))?;
+        dag.nodes.push((state, dag.edges.len()));
     }
-
-    fn state(&self, node: Id) -> &S::State {
-        &self.nodes[node as usize].0
-    }
-
-    fn edges_of(&self, node: Id) -> &[Edge<S>] {
-        let first = node.checked_sub(1).map_or(0, |before| self.nodes[before as usize].1);
-        &self.edges[first..self.nodes[node as usize].1]
+    // Only an estimate that overestimates can leave a goal with no exact way back to a start.
+    if dag.starts.is_empty() {
+        Err(Reason::BrokenPromise(Promise::Admissible))
+    } else {
+        Ok(Some(dag))
     }
 }

@@ -1,22 +1,32 @@
-//! Distance tables: Dijkstra's algorithm over a whole space, a level of equal cost at a time.
+//! Distance tables: the cost between the starts and every state.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
 use foldhash::HashSet;
-use num_traits::Zero;
 
-use crate::direction::{Backward, Direction, Forward};
-use crate::meter::Meter;
-use crate::search::Held;
-use crate::store::Numbering;
-use crate::store::packed::Packed;
-use crate::{Cost, Dense, Hashed, Limits, Path, Ranked, Reason, Reversible, Search, Side};
-use crate::{StateSpace, Stats, Stopped, Store};
+use crate::answer::outcome::Stopped;
+use crate::answer::path::Path;
+use crate::answer::replay;
+use crate::answer::run::Run;
+use crate::budget::account::Account;
+use crate::budget::reason::{Promise, Reason};
+use crate::budget::stats::Stats;
+use crate::flood::Terms;
+use crate::search::Search;
+use crate::search::setting::{Setting, Starts, unlimited};
+use crate::search::watch::Watch;
+use crate::space::adapter::Held;
+use crate::space::cost::{Cost, is_valid};
+use crate::space::direction::{Backward, Direction, Forward, roots};
+use crate::space::{Ranked, Reversible, Side, StateSpace};
+use crate::store::{Dense, Hashed, Store};
+use crate::table::dense::cost_of;
+use crate::table::{Summary, Table};
 
 /// The cheapest cost between the search's starts and every state that they connect with.
 ///
-/// With the dense store a table is one array: a byte a state while costs stay below 255, and as
-/// many more bytes as larger costs or floats need.
+/// With the dense store a table is one array. It takes four bits a rank while moves cost 1 and
+/// distances stay below 15, a byte while they stay below 255, and so on.
 ///
 /// ```
 /// let table = search_core::from_fn(1, |&n| [n * 2 % 11, (n + 1) % 11]).distances().unwrap();
@@ -25,35 +35,76 @@ use crate::{StateSpace, Stats, Stopped, Store};
 /// assert_eq!(table.layers()[..3], [(0, 1), (1, 1), (2, 2)]);
 /// ```
 pub struct Distances<'a, S: StateSpace, K: Store<S> = Hashed> {
-    space: Held<'a, S>,
-    table: Table<S, K::Numbering>,
-    side: Side,
-    stats: Stats,
+    pub(crate) origin: Origin<'a, S>,
+    pub(crate) table: K::Table,
 }
 
-struct Table<S: StateSpace, N> {
-    numbering: N,
-    /// By number: the key of the cost plus one, or zero for a state not reached.
-    cells: Packed,
-    layers: Vec<(S::Cost, u64)>,
-    starts: Vec<usize>,
+/// What a table was made from, and what making it found.
+pub struct Origin<'a, S: StateSpace> {
+    pub space: Held<'a, S>,
+    pub starts: Starts<S::State>,
+    pub side: Side,
+    pub is_symmetric: bool,
+    pub within: Option<S::Cost>,
+    pub summary: Summary<S::Cost>,
+    pub stats: Stats,
 }
 
-/// The states that wait at one cost. Past a size, finding them by a scan of the cells is as fast
-/// and needs no memory.
-#[derive(Default)]
-struct Level {
-    numbers: Vec<usize>,
-    needs_scan: bool,
+impl<'a, S: StateSpace> Origin<'a, S> {
+    pub fn new<W>(
+        setting: Setting<'a, S, W>,
+        side: Side,
+        within: Option<S::Cost>,
+        summary: Summary<S::Cost>,
+        stats: Stats,
+    ) -> Self {
+        let Setting { space, starts, terms, .. } = setting;
+        Self { space, starts, side, is_symmetric: terms.is_symmetric, within, summary, stats }
+    }
+
+    /// Calls `read` with `state` in the form in which it is stored.
+    #[inline(always)]
+    pub fn with_stored<T>(&self, state: &S::State, read: impl FnOnce(&S::State) -> T) -> T {
+        if const { S::HAS_CLASSES } {
+            read(&self.space.representative(state.clone()))
+        } else {
+            read(state)
+        }
+    }
+
+    #[inline(always)]
+    fn is_within(&self, cost: S::Cost) -> bool {
+        self.within.is_none_or(|most| cost <= most)
+    }
 }
 
-impl<'a, S: StateSpace, K: Store<S>> Search<'a, S, K> {
+/// A way to fill a table of type `T`.
+pub type Fill<S, T> = fn(
+    Option<<S as StateSpace>::Cost>,
+    &Terms<S>,
+    &mut Run<'_, S>,
+) -> Result<(T, Summary<<S as StateSpace>::Cost>), Reason>;
+
+impl<'a, S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'a, S, K, W> {
     /// Tabulates the cost from the starts to every reachable state. Moves may be free.
     ///
     /// # Complexity
-    /// Time is linear in the moves, times the logarithm of the distinct costs that wait at once.
+    /// If every move costs 1, time is linear in the moves, and threads help. Otherwise this is
+    /// Dijkstra's algorithm. A space whose first few moves cost 1 is flooded until one does not,
+    /// and then begun again.
     pub fn distances(self) -> Result<Distances<'a, S, K>, Box<Stopped<S>>> {
-        self.tabulate::<Forward>()
+        self.tabulate::<Forward>(None)
+    }
+
+    /// Like [`distances`](Self::distances), for the states that cost at most `cost`. The space may
+    /// be endless. [`Distances::beyond`] says whether anything may have been left out.
+    ///
+    /// ```
+    /// let near = search_core::from_fn(0i32, |&n| [n - 1, n + 1]).distances_within(2).unwrap();
+    /// assert_eq!((near.iter().count(), near.distance(&3), near.beyond()), (5, None, Some(3)));
+    /// ```
+    pub fn distances_within(self, cost: S::Cost) -> Result<Distances<'a, S, K>, Box<Stopped<S>>> {
+        self.tabulate::<Forward>(Some(cost))
     }
 
     /// Treats the starts as goals, and tabulates the cost to them from every state that has one.
@@ -61,220 +112,172 @@ impl<'a, S: StateSpace, K: Store<S>> Search<'a, S, K> {
     where
         S: Reversible,
     {
-        self.tabulate::<Backward>()
+        self.tabulate::<Backward>(None)
     }
 
-    fn tabulate<D: Direction<S>>(mut self) -> Result<Distances<'a, S, K>, Box<Stopped<S>>> {
-        let (space, starts, mut meter) = self.begin();
-        match Table::fill::<D>(space, starts, &mut meter) {
-            Ok(table) => {
-                let stats = meter.final_stats();
-                Ok(Distances { space: self.space, table, side: D::SIDE, stats })
-            }
-            Err(reason) => Err(meter.stop(reason)),
-        }
-    }
-}
-
-fn cell_of(cost: impl Cost) -> Option<u64> {
-    u64::try_from(cost.key()).ok()?.checked_add(1)
-}
-
-fn cost_of<C: Cost>(cell: u64) -> Option<C> {
-    cell.checked_sub(1).map(|key| C::from_key(key.into()))
-}
-
-impl<S: StateSpace, N: Numbering<S>> Table<S, N> {
-    fn fill<D: Direction<S>>(
-        space: &S,
-        starts: &[S::State],
-        meter: &mut Meter<'_, S>,
-    ) -> Result<Self, Reason> {
-        let (numbering, cells, layers) = Default::default();
-        let mut table = Self { numbering, cells, layers, starts: Vec::new() };
-        let mut levels: BTreeMap<u64, Level> = BTreeMap::new();
-        let (mut successors, mut overflowed) = (Vec::new(), Vec::new());
-        table.cells.extend_to(table.numbering.count(space), meter)?;
-        for start in starts {
-            if let Some(number) = table.relax(space, start.clone(), 1, None, meter)? {
-                table.starts.push(number);
-                meter.push(&mut levels.entry(1).or_default().numbers, number)?;
-            }
-        }
-
-        while let Some((cell, Level { numbers: mut stack, needs_scan })) = levels.pop_first() {
-            let g: S::Cost = cost_of(cell).expect("a waiting state has a cost");
-            // States from `scanned` on are left to the scan, which has yet to pass them.
-            let mut scanned = if needs_scan { 0 } else { usize::MAX };
-            let mut count = 0;
-            while let Some(number) = stack.pop().or_else(|| table.cells.scan(cell, &mut scanned)) {
-                if table.cells.get(number) != cell {
-                    continue;
-                }
-                meter.raise_bound(g)?;
-                count += 1;
-                let state = table.numbering.state(space, number);
-                meter.expand(&state, D::SIDE)?;
-                D::neighbours(space, &state, |next, cost| successors.push((next, cost)));
-                for (next, cost) in successors.drain(..) {
-                    meter.check_cost(&state, cost)?;
-                    let Some(next_cell) = g.checked_sum(cost).and_then(cell_of) else {
-                        meter.push(&mut overflowed, next)?;
-                        continue;
-                    };
-                    let Some(next) = table.relax(space, next, next_cell, Some(number), meter)?
-                    else {
-                        continue;
-                    };
-                    if next_cell != cell {
-                        levels.entry(next_cell).or_default().add(next, table.cells.len(), meter)?;
-                    } else if next < scanned {
-                        meter.push(&mut stack, next)?;
-                    }
-                }
-            }
-            meter.release(stack);
-            if count > 0 {
-                meter.push(&mut table.layers, (g, count))?;
-            }
-        }
-        if overflowed.iter().any(|state| table.distance(space, state).is_none()) {
-            return Err(Reason::CostOverflow);
-        }
-        Ok(table)
+    /// Like [`distances_backward`](Self::distances_backward), for the states that cost at most `cost`.
+    pub fn distances_backward_within(
+        self,
+        cost: S::Cost,
+    ) -> Result<Distances<'a, S, K>, Box<Stopped<S>>>
+    where
+        S: Reversible,
+    {
+        self.tabulate::<Backward>(Some(cost))
     }
 
-    /// Lowers the cell of `state`, and returns its number, if `cell` is an improvement.
-    #[inline(always)]
-    fn relax(
-        &mut self,
-        space: &S,
-        state: S::State,
-        cell: u64,
-        parent: Option<usize>,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<Option<usize>, Reason> {
-        let number = self.numbering.number(space, state, meter)?;
-        if number >= self.cells.len() {
-            self.cells.extend_to(number + 1, meter)?;
-        }
-        let known = self.cells.get(number);
-        // Zero, for no cost yet, wraps to the greatest.
-        if known.wrapping_sub(1) < cell {
-            return Ok(None);
-        }
-        meter.stats.discovered += u64::from(known == 0);
-        self.cells.set(number, cell, meter)?;
-        self.numbering.link(number, parent.unwrap_or(number));
-        Ok(Some(number))
-    }
-
-    #[inline]
-    fn distance(&self, space: &S, state: &S::State) -> Option<S::Cost> {
-        cost_of(self.cells.get(self.numbering.find(space, state)?))
+    fn tabulate<D: Direction<S>>(
+        self,
+        within: Option<S::Cost>,
+    ) -> Result<Distances<'a, S, K>, Box<Stopped<S>>> {
+        let (origin, table) = tabulate(self.into_setting(), K::Table::fill::<D>, D::SIDE, within)?;
+        Ok(Distances { origin, table })
     }
 }
 
-impl Level {
-    #[inline]
-    fn add<S: StateSpace>(
-        &mut self,
-        number: usize,
-        cells: usize,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<(), Reason> {
-        if self.numbers.len() > cells / 256 + 64 {
-            meter.release(std::mem::take(&mut self.numbers));
-            self.needs_scan = true;
-        }
-        if self.needs_scan { Ok(()) } else { meter.push(&mut self.numbers, number) }
-    }
+pub fn tabulate<'a, S: StateSpace, W: Watch<S::State>, T>(
+    mut setting: Setting<'a, S, W>,
+    fill: Fill<S, T>,
+    side: Side,
+    within: Option<S::Cost>,
+) -> Result<(Origin<'a, S>, T), Box<Stopped<S>>> {
+    let mut account = Account::begin(0);
+    let (table, summary) = setting.query(&mut account, |terms, run| match within {
+        Some(cost) if !is_valid(cost) => Err(Reason::bad_cost(cost)),
+        _ => fill(within, terms, run),
+    })?;
+    Ok((Origin::new(setting, side, within, summary, account.stats()), table))
 }
 
 impl<S: StateSpace, K: Store<S>> Distances<'_, S, K> {
     /// The cost from a start to `state` or, in a backward table, from `state` to a goal. `None`
-    /// if there is no such path.
+    /// if there is no such path, or if it lies [`beyond`](Self::beyond) the table.
     #[inline]
     pub fn distance(&self, state: &S::State) -> Option<S::Cost> {
-        self.table.distance(&self.space, state)
+        let origin = &self.origin;
+        origin
+            .with_stored(state, |state| self.table.cost(&origin.space, state))
+            .filter(|&cost| origin.is_within(cost))
+    }
+
+    /// `None` if the table is known to be complete. Otherwise it was cut off, and any state that
+    /// it lacks costs at least this much.
+    pub fn beyond(&self) -> Option<S::Cost> {
+        self.origin.summary.beyond
+    }
+
+    /// Each state of the table with its distance, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (S::State, S::Cost)> {
+        self.table.entries(&self.origin.space, |cost| self.origin.is_within(cost))
     }
 
     /// Each distance that occurs, in rising order, with its number of states.
     pub fn layers(&self) -> &[(S::Cost, u64)] {
-        &self.table.layers
+        &self.origin.summary.layers
     }
 
     /// The states at the greatest distance.
     pub fn farthest(&self) -> impl Iterator<Item = S::State> {
-        let cell = self.layers().last().and_then(|&(cost, _)| cell_of(cost));
-        let mut scanned = 0;
-        let numbers = std::iter::from_fn(move || self.table.cells.scan(cell?, &mut scanned));
-        numbers.map(|number| self.table.numbering.state(&self.space, number))
+        let is_greatest = |cost| self.layers().last().is_some_and(|layer| layer.0 == cost);
+        self.table.entries(&self.origin.space, is_greatest).map(|(state, _)| state)
     }
 
-    /// The work that building the table took.
+    /// The work that building the table took. A table that was loaded took none.
     pub fn stats(&self) -> &Stats {
-        &self.stats
+        &self.origin.stats
     }
 
-    /// The path along `numbers`, which lead from some state to one of the table's starts.
-    fn path_along(&self, numbers: impl Iterator<Item = usize>) -> Path<S> {
-        let mut states: Vec<_> =
-            numbers.map(|n| self.table.numbering.state(&self.space, n)).collect();
-        if self.side == Side::Forward {
-            states.reverse();
-        }
-        // Summed in the other order, floats at the very top of their range could still overflow.
-        Path::replay(&*self.space, states, &mut Meter::new(&Limits::new()))
-            .unwrap_or_else(|reason| panic!("a tabulated path cannot be replayed: {reason}"))
+    fn build_path(
+        &self,
+        build: impl FnOnce(&mut Run<'_, S>) -> Result<Path<S>, Reason>,
+    ) -> Path<S> {
+        unlimited(&*self.origin.space, &self.origin.starts, build)
+            .unwrap_or_else(|reason| panic!("a tabulated path cannot be played: {reason}"))
     }
 }
 
 impl<S: StateSpace> Distances<'_, S, Hashed> {
-    /// A cheapest path from a start to `state` or, in a backward table, from `state` to a goal.
+    /// A cheapest path from a start to `state` or, in a backward table, from `state` to a goal. In a
+    /// table of classes, its far end may be any member of its class.
+    ///
+    /// # Panics
+    /// If the space no longer offers a move that the table took.
     pub fn path(&self, state: &S::State) -> Option<Path<S>> {
-        let numbering = &self.table.numbering;
-        let parent = |&n: &usize| Some(numbering.parents[n] as usize).filter(|&parent| parent != n);
-        Some(
-            self.path_along(std::iter::successors(
-                Some(numbering.find(&self.space, state)?),
-                parent,
-            )),
-        )
+        self.distance(state)?;
+        Some(self.build_path(|run| self.table.path(state, self.origin.side, run)))
     }
 }
 
-impl<S: Ranked + Reversible> Distances<'_, S, Dense> {
+impl<S: Ranked> Distances<'_, S, Dense> {
+    /// [`distance`](Self::distance) for the state that has this rank.
+    ///
+    /// # Panics
+    /// If `rank` is far out of range.
+    #[inline(always)]
+    pub fn distance_of_rank(&self, rank: u64) -> Option<S::Cost> {
+        cost_of(self.table.cells.get(rank as usize)).filter(|&cost| self.origin.is_within(cost))
+    }
+
+    /// Starts to fetch the entry for `rank`, so that several look-ups can miss the cache at once.
+    #[inline(always)]
+    pub fn prefetch(&self, rank: u64) {
+        self.table.cells.prefetch(rank as usize);
+    }
+
     /// A cheapest path from a start to `state` or, in a backward table, from `state` to a goal.
     /// A dense table keeps no parents, so this walks back along moves that keep the cost exact.
-    pub fn path(&self, state: &S::State) -> Option<Path<S>> {
-        let space = &*self.space;
+    ///
+    /// # Panics
+    /// If `predecessors` does not mirror `successors`.
+    pub fn path(&self, state: &S::State) -> Option<Path<S>>
+    where
+        S: Reversible,
+    {
         self.distance(state)?;
-        let mut trail = vec![space.rank(state) as usize];
+        Some(self.build_path(|run| match self.origin.side {
+            Side::Forward => {
+                let states = self.trail::<Backward>(state)?.into_iter().rev().collect();
+                replay::from_start(states, Promise::Reversible, run)
+            }
+            Side::Backward => {
+                let mut states = self.trail::<Forward>(state)?;
+                states[0] = state.clone();
+                replay::through(states, Promise::Reversible, run)
+            }
+        }))
+    }
+
+    /// The states from `state` to a start of the table, by steps in direction `D`.
+    fn trail<D: Direction<S>>(&self, state: &S::State) -> Result<Vec<S::State>, Reason> {
+        let space = &*self.origin.space;
+        let starts: HashSet<u64> =
+            roots(space, &self.origin.starts).map(|start| space.rank(&start)).collect();
+        let mut trail = vec![space.representative(state.clone())];
         // Free moves can lead in circles or astray, so the walk must be able to back up.
-        let mut visited: HashSet<usize> = trail.iter().copied().collect();
-        loop {
-            let &number = trail.last().expect("`predecessors` does not mirror `successors`");
-            let state = space.unrank(number as u64);
-            let here = self.distance(&state);
-            if here == Some(Zero::zero()) && self.table.starts.contains(&number) {
-                return Some(self.path_along(trail.into_iter()));
+        let mut visited: HashSet<u64> = [space.rank(&trail[0])].into_iter().collect();
+        while let Some(state) = trail.last() {
+            if starts.contains(&space.rank(state)) {
+                return Ok(trail);
             }
-            let mut step = None;
-            let consider = |other: S::State, cost: S::Cost| {
+            let (here, mut step) = (self.distance(state), None);
+            D::steps(space, state, |_, other, cost| {
                 let is_exact = self.distance(&other).and_then(|g| g.checked_sum(cost)) == here;
-                if step.is_none() && is_exact && visited.insert(space.rank(&other) as usize) {
-                    step = Some(space.rank(&other) as usize);
+                if step.is_none() && is_exact && visited.insert(space.rank(&other)) {
+                    step = Some(other);
                 }
-            };
-            match self.side {
-                Side::Forward => Backward::neighbours(space, &state, consider),
-                Side::Backward => Forward::neighbours(space, &state, consider),
-            }
+            });
             match step {
                 Some(nearer) => trail.push(nearer),
                 None => drop(trail.pop()),
             }
         }
+        Err(Reason::BrokenPromise(Promise::Reversible))
+    }
+}
+
+impl<S: StateSpace, K: Store<S>> fmt::Debug for Distances<'_, S, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let states: u64 = self.layers().iter().map(|layer| layer.1).sum();
+        f.debug_struct("Distances").field("states", &states).finish_non_exhaustive()
     }
 }

@@ -1,11 +1,19 @@
 //! Counting everything that can be reached.
 
-use crate::direction::Forward;
-use crate::store::{Advance, Flood, Plain};
-use crate::{Outcome, Reason, Search, StateSpace, Stats, Store};
+use crate::answer::outcome::Outcome;
+use crate::answer::run::Run;
+use crate::budget::reason::Reason;
+use crate::budget::stats::Stats;
+use crate::flood::{AdmitAll, Advance, FixedGoal, Flood, Keep};
+use crate::search::Search;
+use crate::search::watch::Watch;
+use crate::space::StateSpace;
+use crate::space::direction::Forward;
+use crate::store::Store;
 
 /// How the reachable states lie around the starts.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Exploration<State> {
     /// `layers[d]` states are exactly `d` moves away.
     pub layers: Vec<u64>,
@@ -20,21 +28,28 @@ impl<State> Exploration<State> {
     pub fn reachable(&self) -> u64 {
         self.layers.iter().sum()
     }
+
+    /// The same exploration, with each of the farthest states converted.
+    pub fn map_states<T>(self, convert: impl FnMut(State) -> T) -> Exploration<T> {
+        let Self { layers, farthest, stats } = self;
+        Exploration { layers, farthest: farthest.into_iter().map(convert).collect(), stats }
+    }
 }
 
 /// An exploration that was stopped.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("stopped after {} layers: {reason}", layers.len())]
+#[non_exhaustive]
 pub struct Unfinished {
     /// Why it stopped.
     pub reason: Reason,
-    /// The sizes of the layers that were complete by then.
+    /// The sizes of the layers that were complete by then. There are none after a broken promise.
     pub layers: Vec<u64>,
     /// The work done.
     pub stats: Stats,
 }
 
-impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
+impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
     /// Counts the states at each number of moves from the starts. To look up single states
     /// afterwards, use [`distances`](Self::distances).
     ///
@@ -44,31 +59,67 @@ impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
     /// ```
     ///
     /// # Complexity
-    /// Time is linear in the reachable states. The dense and swept stores keep no paths here, so
-    /// they need only their bitsets and two layers.
+    /// Time is linear in the reachable states. The dense and swept stores need three bits a rank.
+    /// The hashed store keeps every state, unless [`symmetric`](Self::symmetric) lets it keep three
+    /// layers or [`graded`](Self::graded) two.
     pub fn explore(&mut self) -> Result<Exploration<S::State>, Unfinished> {
-        let mut layers = Vec::new();
-        let outcome = self.run(|space, starts, scratch, meter| {
-            if starts.is_empty() {
-                return Ok(None);
-            }
-            let flood = &mut scratch.forward;
-            flood.reset(space, starts, false, meter)?;
-            loop {
-                meter.reserve_answer(&mut layers, 1)?;
-                layers.push(flood.layer_len());
-                meter.deepen(layers.len() as u64, flood.layer_len())?;
-                if let Advance::Dry = flood.advance::<Forward>(space, &mut Plain::Dry, meter)? {
-                    return flood.layer(space, meter).map(Some);
+        self.explore_and(|_, _| Ok(()))
+    }
+
+    /// [`explore`](Self::explore) after [`up_to_symmetry`](Self::up_to_symmetry), whose layers count
+    /// classes. It also returns the number of states in each layer, given the size of each class.
+    /// Those are the layers around the whole classes of the starts.
+    pub fn explore_classes(
+        &mut self,
+        mut class_size: impl FnMut(&S::State) -> u64,
+    ) -> Result<(Exploration<S::State>, Vec<u64>), Unfinished> {
+        let mut states = Vec::new();
+        let classes = self.explore_and(|flood, run| {
+            let mut count = 0;
+            flood.for_layer(run.space, |state| {
+                run.ticker.tick().map(|()| count += class_size(&state))
+            })?;
+            states.push(count);
+            Ok(())
+        })?;
+        Ok((classes, states))
+    }
+
+    fn explore_and(
+        &mut self,
+        mut on_layer: impl FnMut(&K::Flood, &mut Run<'_, S>) -> Result<(), Reason>,
+    ) -> Result<Exploration<S::State>, Unfinished> {
+        let (mut layers, mut farthest) = (Vec::new(), Vec::new());
+        let outcome = self.run_reusing(
+            |scratch| &mut scratch.flood,
+            |flood, terms, run| {
+                flood.reset(run.starts, Keep::Layer, terms, run)?;
+                while flood.layer_len() > 0 {
+                    run.reserve_answer(&mut layers, 1)?;
+                    layers.push(flood.layer_len());
+                    on_layer(flood, run)?;
+                    run.deepen(flood.depth() + 1, flood.layer_len())?;
+                    flood.forget::<Forward>(terms, run)?;
+                    if let Advance::Exhausted =
+                        flood.advance::<Forward>(&mut FixedGoal::Nothing, &AdmitAll, terms, run)?
+                    {
+                        break;
+                    }
                 }
-            }
-        });
+                flood.spot_check::<Forward>(false, run)?;
+                flood.for_layer(run.space, |state| {
+                    run.ticker.tick()?;
+                    run.push_answer(&mut farthest, state)
+                })?;
+                Ok(Some(()))
+            },
+        );
         match outcome {
-            Outcome::Found(farthest, stats) => Ok(Exploration { layers, farthest, stats }),
-            Outcome::Unreachable(stats) => Ok(Exploration { layers, farthest: Vec::new(), stats }),
             Outcome::Stopped(stop) => {
+                layers.retain(|_| !matches!(stop.reason, Reason::BrokenPromise(_)));
                 Err(Unfinished { reason: stop.reason, layers, stats: stop.stats })
             }
+            outcome => Ok(Exploration { layers, farthest, stats: *outcome.stats() }),
         }
     }
 }

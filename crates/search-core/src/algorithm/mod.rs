@@ -1,11 +1,16 @@
-//! One algorithm a file. Each adds its entry point to [`Search`](crate::Search).
+//! One algorithm a file. Each adds its entry points to [`Search`](crate::Search).
 
-pub(crate) mod all_shortest;
+mod all_shortest;
 pub(crate) mod astar;
+mod beam;
 mod bfs;
-mod bidirectional;
-mod descent;
+pub(crate) mod bidirectional;
+pub(crate) mod count;
+mod depth_first;
 pub(crate) mod distances;
 pub(crate) mod explore;
-mod idastar;
+pub(crate) mod idastar;
 mod perimeter;
+pub(crate) mod query;
+pub(crate) mod reach;
+mod weighted;

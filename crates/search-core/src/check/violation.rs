@@ -59,4 +59,23 @@ pub enum Violation<State: Debug, Cost: Debug> {
         "between {state:?} and {other:?}, `ring_estimator` gives {prepared:?} but `estimate` gives {plain:?}"
     )]
     WrongRingEstimate { state: State, other: State, prepared: Cost, plain: Cost },
+    /// The greatest cost or infinity, which says that no goal lies ahead, is the estimate of a state
+    /// that has a path to one.
+    #[error(
+        "the estimate for {state:?} is {estimate:?}, which says that no goal lies ahead, but one does"
+    )]
+    FalseDeadEnd { state: State, estimate: Cost },
+    /// The space is not graded.
+    #[error("{from:?}, at depth {depth}, moves to {to:?}, which lies at depth {other} as well")]
+    NotGraded { from: State, to: State, depth: usize, other: usize },
+    /// A state and its canonical form differ in their moves, in their own canonical forms, or in
+    /// being a goal.
+    #[error("{state:?} has the canonical form {canonical:?}, but they differ in {difference}")]
+    NotCanonical { state: State, canonical: State, difference: &'static str },
+    /// A guide's pruning or its estimates lose every cheapest path from a state.
+    #[error("a goal can be reached from {from:?} for {cost:?}, but the guide {fault}")]
+    LostPath { from: State, cost: Cost, fault: &'static str },
+    /// A check could not run, so it says nothing about the space.
+    #[error("the check could not run: {reason}")]
+    Inconclusive { reason: &'static str },
 }

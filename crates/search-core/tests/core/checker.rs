@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use rstest::rstest;
-use search_core::{Check, Guided, Ranked, Reversible, Side, StateSpace, Step, Violation};
+use search_core::{
+    Check, Guided, Ranked, Reversible, Side, StateSpace, Step, Violation, from_fn, from_weighted_fn,
+};
 
 use crate::models::{Graph, Line};
 
@@ -174,4 +176,49 @@ fn a_large_space_is_sampled_beyond_its_nearest_states() {
         Err(Violation::BadCost { .. })
     ));
     assert_eq!(Check::new(&Tree, (0, 0)).max_states(30).run(), Ok(30));
+}
+
+#[test]
+fn an_estimate_is_checked_even_where_the_costs_overflow() {
+    let line = || from_weighted_fn(0u32, |&n| (n < 300).then_some((n + 1, 1u8))).check();
+    let verdict = line().admissible(|&n| n == 300, |_| 255).run();
+    assert_eq!(verdict, Err(Violation::Overestimate { state: 46, estimate: 255, cost: 254 }));
+    let verdict = line().admissible(|&n| n == 300, |&n| if n == 9 { 255 } else { 0 }).run();
+    assert_eq!(verdict, Err(Violation::FalseDeadEnd { state: 9, estimate: 255 }));
+    assert_eq!(line().admissible(|&n| n == 300, |&n| (300 - n).min(254) as u8).run(), Ok(301));
+}
+
+#[test]
+fn a_check_with_nothing_to_compare_does_not_pass() {
+    let verdict = from_fn(0u32, |&n| [n + 1]).check().admissible(|&n| n == 1 << 30, |_| 5).run();
+    assert!(matches!(verdict, Err(Violation::Inconclusive { .. })));
+}
+
+#[test]
+fn a_state_at_two_depths_is_found() {
+    let steps = |longest: u32| {
+        from_fn(0u32, move |&n| (n + 1..=n + longest).filter(|&n| n < 9)).check().graded().run()
+    };
+    assert_eq!(
+        (steps(1), steps(2)),
+        (Ok(9), Err(Violation::NotGraded { from: 1, to: 2, depth: 1, other: 1 }))
+    );
+}
+
+#[rstest]
+#[case(|n: &i32| n.abs(), 25, None)]
+#[case(|n: &i32| n.abs(), 5, Some("being a goal"))]
+#[case(|n: &i32| n.abs().min(7), 25, Some("their moves"))]
+#[case(|n: &i32| -n, 25, Some("their canonical forms"))]
+fn a_canonical_form_must_respect_the_moves_and_the_goal(
+    #[case] form: fn(&i32) -> i32,
+    #[case] goal: i32,
+    #[case] expected: Option<&str>,
+) {
+    let line = from_fn(0, |&n: &i32| [n - 1, n + 1].into_iter().filter(|n| n.abs() < 10));
+    let difference = match line.check().canonical(form, |&n| n == goal || n * n == goal).run() {
+        Err(Violation::NotCanonical { difference, .. }) => Some(difference),
+        verdict => verdict.map(|_| None).unwrap(),
+    };
+    assert_eq!(difference, expected);
 }

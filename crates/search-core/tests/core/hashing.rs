@@ -21,8 +21,7 @@ fn a_constant_hash_is_slow_but_right() {
     assert_eq!(search.explore().unwrap().reachable(), 3000);
     assert_eq!(search.dijkstra(|state| state.0 == 2999).unwrap().moves.len(), 2999);
     let Outcome::Unreachable(stats) = search.idastar(|_| false, |_| 0) else { panic!() };
-    // The first free move restarts the pass.
-    assert_eq!(stats.expanded, 1 + 3000);
+    assert_eq!(stats.expanded, 3000);
 }
 
 /// A node whose hash is its number modulo the second field.

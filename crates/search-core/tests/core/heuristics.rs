@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use rstest::rstest;
 use search_core::{CountOverflow, Guided, Heuristic, Limits, Outcome, PatternDatabase, Search};
-use search_core::{StateSpace, Symmetric, from_fn, permutation};
+use search_core::{StateSpace, Symmetric, combination, from_fn, mixed_radix, permutation};
 
 use crate::models::{Graph, replay};
 
@@ -25,6 +25,8 @@ fn a_pattern_database_measures_backwards_over_free_moves() {
 #[case(0, 0)]
 #[case(5, 5)]
 #[case(7, 3)]
+#[case(16, 3)]
+#[case(17, 2)]
 #[case(64, 2)]
 fn arrangements_are_ranked_in_dictionary_order(#[case] n: usize, #[case] k: usize) {
     let extend = |all: Vec<Vec<u8>>, _| {
@@ -51,6 +53,58 @@ fn arrangements_are_ranked_in_dictionary_order(#[case] n: usize, #[case] k: usiz
 #[case(65, 1)]
 fn impossible_arrangements_have_no_count(#[case] n: usize, #[case] k: usize) {
     assert_eq!(permutation::count(n, k), None);
+}
+
+#[rstest]
+#[case(3, &[0, 0, 2])]
+#[case(3, &[0, 1, 3])]
+#[case(16, &[17, 0])]
+#[case(4, &[1, 1, 1, 0])]
+#[case(20, &[5, 5])]
+#[should_panic = "is not an arrangement"]
+fn only_arrangements_have_ranks(#[case] n: usize, #[case] values: &[u8]) {
+    permutation::rank(n, values);
+}
+
+#[rstest]
+fn the_last_permutation_has_the_last_rank(#[values(11, 16, 17, 20)] n: usize) {
+    let (falling, mut unranked): (Vec<u8>, _) = ((0..n as u8).rev().collect(), vec![0; n]);
+    let last = permutation::count(n, n).unwrap() - 1;
+    permutation::unrank(n, last, &mut unranked);
+    assert_eq!((permutation::rank(n, &falling), unranked), (last, falling));
+}
+
+#[rstest]
+fn combinations_are_ranked_in_the_order_of_their_bits(#[values(0, 1, 4, 11)] k: u32) {
+    let all: Vec<u64> = (0..1u64 << 11).filter(|bits| bits.count_ones() == k).collect();
+    assert_eq!(combination::count(11, k as usize), Some(all.len() as u64));
+    for (rank, bits) in (0..).zip(all) {
+        assert_eq!(
+            (combination::rank(bits), combination::unrank(11, k as usize, rank)),
+            (rank, bits)
+        );
+    }
+    assert_eq!(combination::rank(u64::MAX << 32), combination::count(64, 32).unwrap() - 1);
+}
+
+#[test]
+fn tuples_are_ranked_in_dictionary_order() {
+    let all = (0..3).flat_map(|a| (0..200).flat_map(move |b| (0..2).map(move |c| [a, 0, b, c])));
+    for (rank, digits) in (0..).zip(all) {
+        let mut unranked = [9u8; 4];
+        mixed_radix::unrank(&[3, 1, 200, 2], rank, &mut unranked);
+        assert_eq!((mixed_radix::rank(&[3, 1, 200, 2], &digits), unranked), (rank, digits));
+    }
+    assert_eq!(mixed_radix::count(&[u32::MAX; 3]), None);
+}
+
+#[test]
+fn a_sum_of_estimates_that_saturates_does_not_say_that_no_goal_lies_ahead() {
+    let sum = |a: u8, b: u8| (move |_: &()| a).plus(move |_: &()| b).estimate(&());
+    assert_eq!([sum(200, 55), sum(200, 200), sum(255, 1), sum(0, 255)], [254, 254, 255, 255]);
+    let exact =
+        PatternDatabase::new(Graph::new(2, &[(0, 1, 255u8)]), [1], |&node: &usize| node).unwrap();
+    assert_eq!((|_: &usize| 7).max(&exact).estimate(&0), 254);
 }
 
 #[test]

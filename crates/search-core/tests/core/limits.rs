@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use rstest::rstest;
 use search_core::{
-    Guided, Limits, Outcome, Reason, Search, Side, StateSpace, Stats, Symmetric, from_fn,
+    Guided, Hashed, Limits, Outcome, Reason, Search, Side, StateSpace, Stats, Symmetric, Watch,
+    from_fn,
 };
 
 use crate::models::{Graph, Line, seeds, stopped};
@@ -47,7 +48,10 @@ const ALGORITHMS: [&str; 8] = [
 ];
 
 /// Why the search for an odd point stopped, its lower bound, and its work.
-fn run(algorithm: &str, mut search: Search<'_, Plane>) -> (Reason, u64, Stats) {
+fn run(
+    algorithm: &str,
+    mut search: Search<'_, Plane, Hashed, impl Watch<(i64, i64)>>,
+) -> (Reason, u64, Stats) {
     let target = (1, 1);
     let (is_goal, estimate) = (|&at: &_| at == target, |at: &_| Plane.estimate(at, &target));
     let stop = match algorithm {
@@ -74,8 +78,10 @@ fn limited<'a>(limits: Limits) -> Search<'a, Plane> {
 fn expansions_are_capped_and_observed_exactly(#[values(0, 1, 777)] most: u64) {
     for algorithm in ALGORITHMS {
         let (search, calls) = (|| limited(Limits::new().max_expansions(most)), Cell::new(0));
-        for search in [search(), search().observe(|_, _| calls.set(calls.get() + 1))] {
-            let (reason, _, stats) = run(algorithm, search);
+        let observed = run(algorithm, search().observe(|_, _| calls.set(calls.get() + 1)));
+        for (reason, _, stats) in
+            [run(algorithm, search()), run(algorithm, search().threads(4)), observed]
+        {
             assert_eq!((reason, stats.expanded), (Reason::Expansions, most), "{algorithm}");
             assert!(stats.discovered >= most / 2, "{algorithm}");
         }
@@ -136,9 +142,11 @@ fn a_reused_search_holds_no_more_memory_than_at_first() {
         let _ = search.dijkstra(|state| state[0] == 500);
         search.bfs(|state| state[0] == 500).stats().peak_memory
     };
-    peak();
-    let settled = peak();
-    assert!((0..20).all(|_| peak() == settled));
+    let peaks: Vec<_> = (0..200).map(|_| peak()).collect();
+    assert!(
+        peaks[100..].iter().all(|&peak| peak == peaks[100] && peak < 2 * peaks[0]),
+        "{peaks:?}"
+    );
 }
 
 #[test]

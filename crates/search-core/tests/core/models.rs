@@ -1,10 +1,12 @@
 //! Tiny spaces, and naive references to hold the algorithms to.
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::ThreadId;
 
 use fastrand::Rng;
+use num_traits::{Bounded, NumCast};
 use search_core::{
     Block, Cost, Guided, Layered, Outcome, Path, Ranked, Reversible, StateSpace, Symmetric,
 };
@@ -60,7 +62,12 @@ impl<C: Cost> Graph<C> {
     }
 }
 
-pub fn real(cost: impl Cost) -> f64 {
+/// A primitive cost.
+pub trait Number: Cost + NumCast + Bounded + std::fmt::Debug + Send + Sync {}
+
+impl<C: Cost + NumCast + Bounded + std::fmt::Debug + Send + Sync> Number for C {}
+
+pub fn real(cost: impl Number) -> f64 {
     cost.to_f64().unwrap()
 }
 
@@ -115,15 +122,15 @@ pub struct Line {
     pub kernel: Vec<i64>,
     /// How often `successors` has been called.
     pub calls: AtomicU64,
-    /// The last thread that ran the kernel.
-    pub sweeper: Mutex<Option<ThreadId>>,
+    /// The threads that have run the kernel.
+    pub sweepers: Mutex<HashSet<ThreadId>>,
 }
 
 impl Line {
     pub fn new(cells: usize, steps: &[i64]) -> Self {
         let offsets: Vec<_> = steps.iter().flat_map(|&step| [step, -step]).collect();
-        let (calls, sweeper) = Default::default();
-        Self { kernel: offsets.clone(), offsets, walls: vec![false; cells], calls, sweeper }
+        let (calls, sweepers) = Default::default();
+        Self { kernel: offsets.clone(), offsets, walls: vec![false; cells], calls, sweepers }
     }
 
     /// Each cell's depth, by the textbook queue.
@@ -173,20 +180,20 @@ impl Ranked for Line {
 
 impl Layered for Line {
     fn expand(&self, block: &mut Block<'_>) {
-        *self.sweeper.lock().unwrap() = Some(std::thread::current().id());
+        self.sweepers.lock().unwrap().insert(std::thread::current().id());
         self.kernel.iter().for_each(|&offset| block.pull(block.ranks(), offset));
     }
 
     fn blocked(&self, first_word: usize, words: &mut [u64]) {
         for (word, walls) in words.iter_mut().zip(self.walls[first_word * 64..].chunks(64)) {
-            *word = walls.iter().rev().fold(0, |bits, &wall| bits << 1 | u64::from(wall));
+            *word = walls.iter().rev().fold(0, |bits, &wall| bits << 1 | wall as u64);
         }
     }
 }
 
 /// Checks that each move of `path` exists, and that their costs add up.
 #[track_caller]
-pub fn replay<S: StateSpace<Move: PartialEq>>(
+pub fn replay<S: StateSpace<Move: PartialEq, Cost: Number>>(
     space: &S,
     path: &Path<S>,
     starts: &[S::State],

@@ -1,11 +1,10 @@
 //! Every algorithm and store against Bellman-Ford, on random directed multigraphs.
 
 use fastrand::Rng;
-use num_traits::NumCast;
 use rstest::rstest;
-use search_core::{Cost, Outcome, Reason, Search, Store, from_weighted_fn};
+use search_core::{Outcome, Reason, Search, Store, from_weighted_fn};
 
-use crate::models::{Graph, real, replay, seeds, stopped};
+use crate::models::{Graph, Number, real, replay, seeds, stopped};
 
 struct Query<C> {
     graph: Graph<C>,
@@ -13,13 +12,13 @@ struct Query<C> {
     goals: Vec<usize>,
 }
 
-impl<C: Cost + NumCast> Query<C> {
+impl<C: Number> Query<C> {
     /// Estimates are random shares of the truth: admissible, and mostly inconsistent.
     fn random(rng: &mut Rng, most_nodes: usize, costs: &[C]) -> Self {
         let mut graph = Graph::random(rng, most_nodes, costs);
         let mut share = |truth: f64| {
             let share = [0.0, 0.5, 1.0, 1.0][rng.usize(..4)];
-            C::from((truth.min(real(C::max_value()).min(1e15)) * share).floor()).unwrap()
+            C::from((truth.min((real(C::max_value()) - 1.0).min(1e15)) * share).floor()).unwrap()
         };
         let row = |from| graph.reference(&[from], real).into_iter().map(&mut share).collect();
         graph.estimates = (0..graph.nodes).map(row).collect();
@@ -114,6 +113,37 @@ impl<C: Cost + NumCast> Query<C> {
         }
     }
 
+    /// These may miss the optimum, but must stay on the right side of it.
+    fn run_good_enough(&self) {
+        let mut search = Search::from_many(&self.graph, self.starts.iter().copied());
+        let (is_goal, estimate) =
+            (|node: &usize| self.goals.contains(node), |node: &usize| self.estimate(node));
+        let optimum = self.optimum(&self.goals, real);
+        for (most, outcome) in [
+            (1.5, search.weighted_astar(is_goal, estimate, 1.5)),
+            (1.0, search.anytime(is_goal, estimate)),
+            (f64::INFINITY, search.greedy(is_goal, estimate)),
+            (f64::INFINITY, search.beam(is_goal, estimate, 2)),
+            (f64::INFINITY, search.dfs(is_goal)),
+        ] {
+            match outcome {
+                Outcome::Found(good, _) => {
+                    replay(&self.graph, &good.path, &self.starts, &self.goals);
+                    assert!(real(good.lower_bound) <= optimum && (most > 1.0 || good.is_optimal()));
+                    assert!(
+                        most.is_infinite() || real(good.path.cost) <= most * optimum,
+                        "{:?}",
+                        self.graph
+                    );
+                }
+                Outcome::Unreachable(_) => assert_eq!(optimum, f64::INFINITY),
+                Outcome::Stopped(stop) => {
+                    assert!(stop.reason == Reason::BeamDied || self.may_overflow(), "{stop}")
+                }
+            }
+        }
+    }
+
     /// Every path that repeats no node and ends at its first goal, as edge indices.
     fn walks(
         &self,
@@ -139,29 +169,40 @@ impl<C: Cost + NumCast> Query<C> {
 
 #[rstest]
 #[case::unit(&[1u32])]
-#[case::free_cycles(&[0u64, 0, 1, 2])]
-#[case::signed(&[1i32, 2, 3, 7, 40])]
+#[case::free_cycles(&[0u32, 0, 1, 2])]
+#[case::weighted(&[1u32, 2, 3, 7, 40])]
 #[case::huge(&[1u128, 1_000_000_000, 999_999_999, 3_000_000_000_000])]
 #[case::near_overflow(&[0u8, 1, 100, 127, 128, 254, 255])]
 #[case::signed_overflow(&[1i8, 60, 67, 127])]
 #[case::floats(&[-0.0f64, 0.25, 1.5, 2.0, 1e9])]
 #[case::small_floats(&[0.5f32, 1.0, 3.75])]
-fn algorithms_agree_with_bellman_ford<C: Cost + NumCast>(#[case] costs: &[C]) {
+fn algorithms_agree_with_bellman_ford<C: Number>(#[case] costs: &[C]) {
     for mut rng in seeds(400) {
         let most_nodes = [4, 10, 60][rng.usize(..3)];
         let query = Query::random(&mut rng, most_nodes, costs);
         let search = || Search::from_many(&query.graph, query.starts.iter().copied());
         query.run_all(search());
         query.run_all(search().dense());
+        query.run_all(search().threads(3));
     }
 }
 
 #[rstest]
+#[case::free_cycles(&[0u32, 0, 1, 2, 40])]
+#[case::near_overflow(&[0u8, 1, 100, 127, 255])]
+#[case::floats(&[0.25f64, 1.5, 2.0])]
+fn good_paths_are_real_and_their_bounds_are_true<C: Number>(#[case] costs: &[C]) {
+    seeds(400).for_each(|mut rng| Query::random(&mut rng, 30, costs).run_good_enough());
+}
+
+#[rstest]
+#[case::unit(&[1u32])]
+#[case::nearly_unit(&[1u8, 1, 1, 1, 1, 1, 1, 1, 2])]
 #[case::free_cycles(&[0u32, 0, 1])]
 #[case::past_a_byte(&[1u32, 100, 254, 70_000])]
 #[case::near_overflow(&[0u8, 1, 127, 128, 255])]
 #[case::floats(&[0.0f64, 0.25, 1.5])]
-fn distance_tables_agree_with_bellman_ford<C: Cost + NumCast>(#[case] costs: &[C]) {
+fn distance_tables_agree_with_bellman_ford<C: Number>(#[case] costs: &[C]) {
     for mut rng in seeds(300) {
         let Query { graph, starts, .. } = Query::random(&mut rng, 30, costs);
         let search = || Search::from_many(&graph, starts.iter().copied());
@@ -197,6 +238,18 @@ fn distance_tables_agree_with_bellman_ford<C: Cost + NumCast>(#[case] costs: &[C
                 }
             }
             assert_eq!(hashed.layers(), dense.layers());
+            let listed = || {
+                truth
+                    .iter()
+                    .enumerate()
+                    .filter(|entry| entry.1.is_finite())
+                    .map(|(node, &cost)| (node, cost))
+            };
+            assert!(dense.iter().map(|(node, cost)| (node, real(cost))).eq(listed()));
+            assert_eq!(
+                hashed.iter().filter(|&(node, cost)| truth[node] == real(cost)).count(),
+                listed().count()
+            );
             let listed =
                 dense.layers().iter().flat_map(|&(cost, count)| vec![real(cost); count as usize]);
             let mut expected: Vec<_> = finite().collect();

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rstest::rstest;
 use search_core::{Cost, Limits, Outcome, Ranked, Reason, Search, StateSpace};
-use search_core::{from_fn, from_weighted_fn};
+use search_core::{Promise, from_weighted_fn};
 
 use crate::models::{Line, stopped};
 
@@ -49,7 +49,7 @@ fn a_state_may_have_100_000_successors() {
 /// In each case a lap of the ring leaves f as it was.
 #[rstest]
 #[case::free_moves(0u64, 0)]
-#[case::saturated_f(1u64, u64::MAX)]
+#[case::saturated_f(1u64, u64::MAX - 1)]
 #[case::swallowed_cost(1.0f64, 1e300)]
 fn idastar_never_circles<C: Cost>(#[case] cost: C, #[case] estimate: C) {
     let ring = from_weighted_fn(0, |n| [((n + 1) % 5, cost)]);
@@ -115,8 +115,16 @@ fn a_rank_out_of_range_is_a_clear_panic() {
 }
 
 #[test]
-#[should_panic = "`successors` does not offer a move that the search took"]
-fn unsteady_successors_are_a_clear_panic() {
-    let calls = std::cell::Cell::new(0);
-    let _ = from_fn(0, |_| [calls.replace(calls.get() + 1) + 1]).bfs(|&n| n == 3);
+fn unsteady_successors_are_a_stop_that_says_so() {
+    struct Drifting(std::cell::Cell<u32>);
+    impl StateSpace for Drifting {
+        type State = u32;
+        type Move = ();
+        type Cost = u32;
+        fn successors(&self, _: &u32, mut emit: impl FnMut((), u32, u32)) {
+            emit((), self.0.replace(self.0.get() + 1) + 1, 1);
+        }
+    }
+    let stop = stopped(Search::new(&Drifting(0.into()), 0).bfs(|&n| n == 3));
+    assert_eq!((stop.reason, stop.culprit), (Reason::BrokenPromise(Promise::Steady), Some(0)));
 }

@@ -1,58 +1,64 @@
 //! A* from one end toward the other end's region.
 
-use num_traits::{Bounded, Zero};
+use num_traits::Zero;
 
+use super::descent::descend;
 use super::region::{Region, Ring};
-use super::{Tree, Verdict, branch};
-use crate::algorithm::descent::descend;
-use crate::cost::saturating_sum;
-use crate::direction::Direction;
-use crate::meter::Meter;
-use crate::store::Id;
-use crate::{Cost, Guided, Path, Reason, Side};
+use super::verdict::{HashedSearch, Verdict, branch, exhausted};
+use crate::answer::path::Path;
+use crate::answer::run::{Answer, Run};
+use crate::budget::Budget;
+use crate::budget::reason::Reason;
+use crate::space::cost::{Cost, hopeful, is_valid, saturating_sum};
+use crate::space::direction::Direction;
+use crate::space::{Guided, Side};
+use crate::tree::best_first::Order;
 
 /// A ring is measured in arcs of this many states, with a look at the limits between them.
 const ARC: usize = 1024;
 
-/// Runs A* from `sources` toward `ring` until `budget` is spent.
+/// Runs A* from `sources` toward `ring` until `allowance` is spent.
 pub fn approach<S: Guided, D: Direction<S>>(
     sources: &[S::State],
-    region: &Region<'_, S>,
+    region: &Region<S>,
     ring: &Ring<S::Cost>,
-    tree: &mut Tree<S>,
-    budget: u64,
-    meter: &mut Meter<'_, S>,
+    search: &mut HashedSearch<S>,
+    allowance: u64,
+    run: &mut Run<'_, S>,
 ) -> Result<Verdict<S>, Reason> {
-    let space = region.space;
+    let (space, budget) = (run.space, run.budget());
     // The list of states, and a guess at what their estimators hold.
     let bytes = ring.len() * 32;
-    meter.charge(bytes)?;
-    let states: Vec<_> = ring.iter().map(|&(id, _)| region.tree.state(id)).collect();
-    let prepare =
-        |arc| meter.tick().map(|()| space.ring_estimator(region.tree.state(0), arc, D::SIDE));
+    budget.charge(bytes)?;
+    let states: Vec<_> = ring.iter().map(|&(id, _)| region.state(id as usize)).collect();
+    let prepare = |arc| budget.poll().map(|()| space.ring_estimator(region.state(0), arc, D::SIDE));
     let approach = Approach {
+        space,
+        budget,
         region,
         ring,
         estimators: states.chunks(ARC).map(prepare).collect::<Result<_, _>>()?,
         estimates: vec![Zero::zero(); ring.len().min(ARC)],
         // Toward the end itself this is plain A*, the only hope when a wall is far from both ends.
-        budget: if *ring == region.innermost { 4 * budget } else { budget },
-        patience: budget.isqrt(),
+        allowance: if *ring == region.innermost { 4 * allowance } else { allowance },
+        patience: allowance.isqrt(),
         work: 0,
         descents: 0,
     };
-    let verdict = approach.run::<D>(sources, tree, meter)?;
-    meter.refund(bytes);
+    let verdict = approach.run::<D>(sources, search, run)?;
+    budget.refund(bytes);
     Ok(verdict)
 }
 
 struct Approach<'a, S: Guided, E> {
-    region: &'a Region<'a, S>,
+    space: &'a S,
+    budget: &'a Budget<'a>,
+    region: &'a Region<S>,
     ring: &'a Ring<S::Cost>,
     /// One for each arc of the ring.
     estimators: Vec<E>,
     estimates: Vec<S::Cost>,
-    budget: u64,
+    allowance: u64,
     /// How many dead ends a descent may meet.
     patience: u64,
     /// The estimates made, and the states that descents have expanded.
@@ -60,66 +66,80 @@ struct Approach<'a, S: Guided, E> {
     descents: u64,
 }
 
+impl<S: Guided, E: FnMut(&S::State, &mut [S::Cost]) -> u64> Order<S> for Approach<'_, S, E> {
+    type Priority = S::Cost;
+
+    /// A sum that saturates must not pass for the mark of a hopeless state.
+    fn estimate(&mut self, state: &S::State) -> S::Cost {
+        self.gate(state).map_or(Zero::zero(), |(_, cost)| hopeful(cost))
+    }
+
+    fn priority(&self, g: S::Cost, h: S::Cost) -> S::Cost {
+        saturating_sum(g, h)
+    }
+}
+
 impl<S: Guided, E: FnMut(&S::State, &mut [S::Cost]) -> u64> Approach<'_, S, E> {
     fn run<D: Direction<S>>(
         mut self,
         sources: &[S::State],
-        tree: &mut Tree<S>,
-        meter: &mut Meter<'_, S>,
+        search: &mut HashedSearch<S>,
+        run: &mut Run<'_, S>,
     ) -> Result<Verdict<S>, Reason> {
-        let (space, inside) = (self.region.space, &self.region.tree);
-        tree.reset(space, sources, &mut |state, meter| Ok(self.gate(state, meter)?.1), meter)?;
-        while let Some(id) =
-            tree.pop(space, &mut |state, meter| Ok(self.gate(state, meter)?.1), meter)?
-        {
-            if self.work > self.budget {
+        let region = self.region;
+        search.reset(sources.iter().cloned(), &mut self, run)?;
+        while let Some(node) = search.best(&mut self, run)? {
+            run.raise_bound(node.f)?;
+            if self.work > self.allowance {
                 return Ok(Verdict::Undecided);
             }
             // An f that saturated ties with the greatest cost, but is no path's cost.
-            let fits = |(entry, crossing): &(Id, Path<S>)| {
-                let rest = [crossing.cost, inside.cost(*entry)];
-                rest.into_iter().try_fold(tree.cost(id), Cost::checked_sum).is_some()
+            let fits = |(entry, crossing): &(usize, Path<S>)| {
+                let rest = crossing.cost.checked_sum(region.cost(*entry));
+                rest.and_then(|rest| node.g.checked_sum(rest)).is_some()
             };
-            if let Some((entry, crossing)) = self.cross::<D>(tree.state(id), meter)?.filter(fits) {
+            let state = &search.tree.registry.states()[node.id];
+            if let Some((entry, crossing)) = self.cross::<D>(state, run)?.filter(fits) {
                 let (head, tail) = match D::SIDE {
-                    Side::Forward => ((&*tree, id), (inside, entry)),
-                    Side::Backward => ((inside, entry), (&*tree, id)),
+                    Side::Forward => ((&*search, node.id), (&region.search, entry)),
+                    Side::Backward => ((&region.search, entry), (&*search, node.id)),
                 };
-                let head = branch(space, head.0, head.1, Side::Forward, meter)?;
-                let tail = branch(space, tail.0, tail.1, Side::Backward, meter)?;
+                let head = branch(head.0, head.1, Side::Forward, run)?;
+                let tail = branch(tail.0, tail.1, Side::Backward, run)?;
                 return Ok(Verdict::Decided(Some(head.join(crossing)?.join(tail)?)));
             }
-            tree.expand::<D>(space, id, meter)?;
+            search.expand::<D>(node, &mut self, run)?;
         }
-        tree.exhausted(space).map(Verdict::Decided)
+        exhausted::<S, D>(search, run)
     }
 
-    /// The state through which the region looks cheapest from `state`, and that cost.
-    fn gate(
-        &mut self,
-        state: &S::State,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<(Option<Id>, S::Cost), Reason> {
-        if let Some(id) = self.region.settled(state) {
-            return Ok((Some(id), self.region.tree.cost(id)));
+    /// The state through which the region looks cheapest from `state`, and that cost. `None` once
+    /// the allowance or the time is spent, when this run is about to end.
+    fn gate(&mut self, state: &S::State) -> Option<(usize, S::Cost)> {
+        if let Some(id) = self.region.settled(self.space, state) {
+            return Some((id, self.region.cost(id)));
         }
-        // Once the budget is gone the run is about to end, and any lower bound will do.
-        if self.work > self.budget {
-            return Ok((None, Zero::zero()));
-        }
-        let mut best = (None, S::Cost::max_value());
-        for (arc, estimator) in self.ring.chunks(ARC).zip(&mut self.estimators) {
-            meter.tick()?;
+        let mut best: Option<(usize, S::Cost)> = None;
+        for (nth, (arc, estimator)) in self.ring.chunks(ARC).zip(&mut self.estimators).enumerate() {
+            if nth == 0 && self.work > self.allowance
+                || arc.len() == ARC && self.budget.poll().is_err()
+            {
+                self.work = u64::MAX / 2;
+                return None;
+            }
             let estimates = &mut self.estimates[..arc.len()];
             self.work += estimator(state, estimates).clamp(1, arc.len() as u64);
             for (&(id, g), &h) in arc.iter().zip(&*estimates) {
-                let through = saturating_sum(g, meter.check_estimate(state, h)?);
-                if through < best.1 {
-                    best = (Some(id), through);
+                if !is_valid(h) {
+                    return Some((id as usize, h));
+                }
+                let through = saturating_sum(g, h);
+                if best.is_none_or(|best| through < best.1) {
+                    best = Some((id as usize, through));
                 }
             }
         }
-        Ok(best)
+        best
     }
 
     /// A straight path between `state` and its gate. It makes the state's f, which is a lower
@@ -127,23 +147,23 @@ impl<S: Guided, E: FnMut(&S::State, &mut [S::Cost]) -> u64> Approach<'_, S, E> {
     fn cross<D: Direction<S>>(
         &mut self,
         state: &S::State,
-        meter: &mut Meter<'_, S>,
-    ) -> Result<Option<(Id, Path<S>)>, Reason> {
-        if let Some(entry) = self.region.settled(state) {
-            return Ok(Some((entry, Path::at(state.clone()))));
+        run: &mut Run<'_, S>,
+    ) -> Answer<(usize, Path<S>)> {
+        if let Some(entry) = self.region.settled(self.space, state) {
+            return Ok(Some((entry, Path::<S>::at(state.clone()))));
         }
         // Descents that fail are rationed, so that they never outweigh the search.
-        if self.descents > self.budget / 8 + self.work / 4 {
+        if self.descents > self.allowance / 8 + self.work / 4 {
             return Ok(None);
         }
-        let (Some(entry), _) = self.gate(state, meter)? else { return Ok(None) };
+        let Some((entry, _)) = self.gate(state) else { return Ok(None) };
         let (from, to) = match D::SIDE {
-            Side::Forward => (state, self.region.tree.state(entry)),
-            Side::Backward => (self.region.tree.state(entry), state),
+            Side::Forward => (state, self.region.state(entry)),
+            Side::Backward => (self.region.state(entry), state),
         };
-        let before = meter.stats.expanded;
-        let crossing = descend(self.region.space, from, to, self.patience, meter)?;
-        self.descents += meter.stats.expanded - before;
+        let before = run.ticker.counts.expanded;
+        let crossing = descend(from, to, self.patience, run)?;
+        self.descents += run.ticker.counts.expanded - before;
         Ok(crossing.map(|crossing| (entry, crossing)))
     }
 }

@@ -3,33 +3,35 @@
 //! An estimate that ignores walls leaves A* on a vast plateau when a wall stands near its goal.
 //! So each end grows a small exact region. Every path into a region crosses its frontier, the
 //! *ring*, so the least of (estimate to a ring state + that state's exact cost) is a lower bound
-//! that has seen the wall. Rounds try A* toward each ring on a budget that keeps growing.
+//! that has seen the wall. Rounds try A* toward each ring with an allowance of work that keeps growing.
 
 mod approach;
+mod descent;
 mod region;
+mod verdict;
 
 use self::approach::approach;
+use self::descent::descend;
 use self::region::Region;
-use super::astar::BestFirst;
-use super::descent::descend;
-use crate::direction::{Backward, Forward};
-use crate::meter::Meter;
-use crate::search::Answer;
-use crate::store::Id;
-use crate::store::hashed::HashIndex;
-use crate::{Guided, Outcome, Path, Reason, Search, Side, StateSpace, Store};
+use self::verdict::{HashedSearch, Verdict};
+use crate::answer::outcome::Outcome;
+use crate::answer::path::Path;
+use crate::answer::run::{Answer, Run, steering};
+use crate::search::Search;
+use crate::search::watch::Watch;
+use crate::space::direction::{Backward, Forward};
+use crate::space::{Guided, StateSpace};
+use crate::store::Store;
 
-/// The first round's budget, in states generated and estimates made.
-const FIRST_BUDGET: u64 = 32;
+/// The first round's allowance, in states generated and estimates made.
+const FIRST_ALLOWANCE: u64 = 32;
 /// How many dead ends the descent before the first round may meet.
 const FIRST_PATIENCE: u64 = 32;
 
-type Tree<S> = BestFirst<S, HashIndex<S>>;
-
-impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
+impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
     /// Finds a cheapest path to `target` in a space too large to search blindly, even when walls
     /// near either end mislead the estimate. A walled-in end is proved unreachable. It always
-    /// hashes its states.
+    /// hashes its states, on one thread.
     ///
     /// # Complexity
     /// Linear in the path where a straight descent gets through. At worst, a constant factor
@@ -40,67 +42,42 @@ impl<S: StateSpace, K: Store<S>> Search<'_, S, K> {
     where
         S: Guided,
     {
-        let (space, starts, mut meter) = self.begin();
-        let answer = perimeter(space, starts, &[target], &mut meter);
-        meter.finish(answer)
+        self.run(|_, run| perimeter(&[target], run))
     }
 }
 
-fn perimeter<S: Guided>(
-    space: &S,
-    starts: &[S::State],
-    targets: &[S::State; 1],
-    meter: &mut Meter<'_, S>,
-) -> Answer<Path<S>> {
+fn perimeter<S: Guided>(targets: &[S::State; 1], run: &mut Run<'_, S>) -> Answer<Path<S>> {
+    let (space, starts) = (run.space, run.starts);
     if let [start] = starts {
-        let bound = meter.check_estimate(start, space.estimate(start, &targets[0]))?;
-        meter.raise_bound(bound)?;
-        if let Some(path) = descend(space, start, &targets[0], FIRST_PATIENCE, meter)? {
+        let bound = run.check_estimate(start, space.estimate(start, &targets[0]))?;
+        run.raise_bound(steering(num_traits::zero(), bound).unwrap_or(bound))?;
+        if let Some(path) = descend(start, &targets[0], FIRST_PATIENCE, run)? {
             return Ok(Some(path));
         }
     }
 
-    let mut near_start = Region::around(space, starts, meter)?;
-    let mut near_target = Region::around(space, targets, meter)?;
-    let mut tree = Tree::default();
-    let mut budget = FIRST_BUDGET;
+    let mut near_start = Region::around(starts, run)?;
+    let mut near_target = Region::around(targets, run)?;
+    let mut tree = HashedSearch::default();
+    let mut allowance = FIRST_ALLOWANCE;
     loop {
-        let mut verdict = near_target.grow::<Backward>(starts, budget, meter)?;
+        let mut verdict = near_target.grow::<Backward>(starts, allowance, run)?;
         if let Verdict::Undecided = verdict {
-            verdict = near_start.grow::<Forward>(targets, budget, meter)?;
+            verdict = near_start.grow::<Forward>(targets, allowance, run)?;
         }
         for (ahead, behind) in near_target.rings().into_iter().zip(near_start.rings()) {
             if let (Verdict::Undecided, Some(ring)) = (&verdict, ahead) {
                 verdict =
-                    approach::<S, Forward>(starts, &near_target, ring, &mut tree, budget, meter)?;
+                    approach::<S, Forward>(starts, &near_target, ring, &mut tree, allowance, run)?;
             }
             if let (Verdict::Undecided, Some(ring)) = (&verdict, behind) {
                 verdict =
-                    approach::<S, Backward>(targets, &near_start, ring, &mut tree, budget, meter)?;
+                    approach::<S, Backward>(targets, &near_start, ring, &mut tree, allowance, run)?;
             }
         }
         if let Verdict::Decided(answer) = verdict {
             return Ok(answer);
         }
-        budget *= 3;
-    }
-}
-
-enum Verdict<S: Guided> {
-    Decided(Option<Path<S>>),
-    Undecided,
-}
-
-/// The path between `id` and the root of a tree that grew on `side`, in the order of play.
-fn branch<S: Guided>(
-    space: &S,
-    tree: &Tree<S>,
-    id: Id,
-    side: Side,
-    meter: &mut Meter<'_, S>,
-) -> Result<Path<S>, Reason> {
-    match side {
-        Side::Forward => tree.path_to(space, id, meter),
-        Side::Backward => Path::replay(space, meter.collect(space, tree.ancestry(id))?, meter),
+        allowance *= 3;
     }
 }

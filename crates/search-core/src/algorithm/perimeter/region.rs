@@ -1,21 +1,25 @@
 //! The exact region around one end.
 
-use num_traits::{Bounded, Zero};
+use num_traits::Zero;
 
-use super::{Tree, Verdict, branch};
-use crate::cost::saturating_sum;
-use crate::direction::Direction;
-use crate::meter::Meter;
-use crate::store::Id;
-use crate::{Guided, Reason};
+use super::verdict::{HashedSearch, Verdict, branch, exhausted};
+use crate::answer::run::Run;
+use crate::budget::reason::Reason;
+use crate::registry::Id;
+use crate::space::Guided;
+use crate::space::cost::{max, min, saturating_sum};
+use crate::space::direction::Direction;
+use crate::tree::Labels;
+use crate::tree::best_first::ByCost;
 
 /// A region's frontier at some moment, with each state's cost.
 pub type Ring<C> = Vec<(Id, C)>;
 
 /// Dijkstra's search around one end, which can be paused.
-pub struct Region<'a, S: Guided> {
-    pub space: &'a S,
-    pub tree: Tree<S>,
+pub struct Region<S: Guided> {
+    pub search: HashedSearch<S>,
+    /// States that cost no more than this have their final cost.
+    radius: S::Cost,
     /// The end itself.
     pub innermost: Ring<S::Cost>,
     /// The last ring that was narrower or proved more than those before it.
@@ -23,50 +27,60 @@ pub struct Region<'a, S: Guided> {
     latest: Ring<S::Cost>,
     /// The lower bound that the sharpest ring proves.
     bound: S::Cost,
-    /// Work allowed but not yet done. A level's ring may overdraw it.
+    /// Work allowed but not yet done. Measuring a ring may overdraw it.
     credit: i64,
 }
 
-fn no_estimate<S: Guided>(_: &S::State, _: &mut Meter<'_, S>) -> Result<S::Cost, Reason> {
-    Ok(Zero::zero())
-}
-
-impl<'a, S: Guided> Region<'a, S> {
-    pub fn around(
-        space: &'a S,
-        ends: &[S::State],
-        meter: &mut Meter<'_, S>,
-    ) -> Result<Self, Reason> {
-        let mut tree = Tree::default();
-        tree.reset(space, ends, &mut no_estimate, meter)?;
-        let innermost: Ring<_> = tree.frontier().map(|id| (id, Zero::zero())).collect();
+impl<S: Guided> Region<S> {
+    pub fn around(ends: &[S::State], run: &mut Run<'_, S>) -> Result<Self, Reason> {
+        let mut search = HashedSearch::default();
+        search.reset(ends.iter().cloned(), &mut ByCost, run)?;
+        search.best(&mut ByCost, run)?;
+        let innermost: Ring<_> = search.open_states().map(|id| (id as Id, Zero::zero())).collect();
         let (sharpest, latest) = (innermost.clone(), innermost.clone());
-        Ok(Self { space, tree, innermost, sharpest, latest, bound: meter.min_cost, credit: 0 })
+        Ok(Self {
+            search,
+            radius: Zero::zero(),
+            innermost,
+            sharpest,
+            latest,
+            bound: run.min_cost,
+            credit: 0,
+        })
     }
 
-    /// Generates about `budget` more states.
+    pub fn state(&self, id: usize) -> &S::State {
+        &self.search.tree.registry.states()[id]
+    }
+
+    pub fn cost(&self, id: usize) -> S::Cost {
+        self.search.tree.labels.cost(id)
+    }
+
+    /// Generates about `allowance` more states.
     pub fn grow<D: Direction<S>>(
         &mut self,
         far_ends: &[S::State],
-        budget: u64,
-        meter: &mut Meter<'_, S>,
+        allowance: u64,
+        run: &mut Run<'_, S>,
     ) -> Result<Verdict<S>, Reason> {
-        let space = self.space;
-        self.credit += budget as i64;
+        self.credit += allowance as i64;
         while self.credit > 0 {
-            let known = self.tree.len();
-            if let Some(id) = self.tree.pop_at_floor(space, &mut no_estimate, meter)? {
-                if far_ends.contains(self.tree.state(id)) {
-                    let path = branch(space, &self.tree, id, D::SIDE, meter)?;
-                    return Ok(Verdict::Decided(Some(path)));
-                }
-                self.tree.expand::<D>(space, id, meter)?;
-            } else if self.tree.rise(meter)? {
-                self.take_ring::<D>(far_ends, meter)?;
+            let known = run.ticker.counts.discovered;
+            let Some(node) = self.search.best(&mut ByCost, run)? else {
+                return exhausted::<S, D>(&self.search, run);
+            };
+            run.raise_bound(node.g)?;
+            if node.g > self.radius {
+                self.radius = node.g;
+                self.take_ring::<D>(far_ends, run)?;
+            } else if far_ends.contains(self.state(node.id)) {
+                return branch(&self.search, node.id, D::SIDE, run)
+                    .map(|path| Verdict::Decided(Some(path)));
             } else {
-                return self.tree.exhausted(space).map(Verdict::Decided);
+                self.search.expand::<D>(node, &mut ByCost, run)?;
             }
-            self.credit -= 1 + (self.tree.len() - known) as i64;
+            self.credit -= 1 + (run.ticker.counts.discovered - known) as i64;
         }
         Ok(Verdict::Undecided)
     }
@@ -74,31 +88,36 @@ impl<'a, S: Guided> Region<'a, S> {
     fn take_ring<D: Direction<S>>(
         &mut self,
         far_ends: &[S::State],
-        meter: &mut Meter<'_, S>,
+        run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
-        let Self { space, tree, sharpest, latest, .. } = self;
-        let (previous_len, mut bound) = (latest.len(), S::Cost::max_value());
+        let (mut latest, mut bound) = (std::mem::take(&mut self.latest), None);
+        let previous_len = latest.len();
         latest.clear();
-        for id in tree.frontier() {
-            meter.tick()?;
-            let (state, g) = (tree.state(id), tree.cost(id));
-            meter.push(latest, (id, g))?;
+        for id in self.search.open_states() {
+            run.ticker.tick()?;
+            let (state, g) = (self.state(id), self.cost(id));
+            run.budget().push(&mut latest, (id as Id, g))?;
             for end in far_ends {
-                let h = meter.check_estimate(state, D::SIDE.estimate(*space, state, end))?;
-                bound = num_traits::clamp_max(saturating_sum(g, h), bound);
+                let through = saturating_sum(
+                    g,
+                    run.check_estimate(state, D::SIDE.estimate(run.space, state, end))?,
+                );
+                bound = Some(bound.map_or(through, |bound| min(bound, through)));
             }
         }
         self.credit -= latest.len() as i64;
+        let bound = bound.unwrap_or(self.bound);
         if bound > self.bound || latest.len() <= previous_len {
-            self.bound = num_traits::clamp_min(bound, self.bound);
-            sharpest.clear();
-            meter.reserve(sharpest, latest.len())?;
-            sharpest.extend_from_slice(latest);
+            self.bound = max(bound, self.bound);
+            self.sharpest.clear();
+            run.budget().reserve(&mut self.sharpest, latest.len())?;
+            self.sharpest.extend_from_slice(&latest);
         }
+        self.latest = latest;
         Ok(())
     }
 
-    /// The rings to aim at, in turn and without repeats. A large ring is dear to measure against,
+    /// The rings to aim at, in turn and without repeats. A large ring takes long to measure against,
     /// so no one of them always wins.
     pub fn rings(&self) -> [Option<&Ring<S::Cost>>; 3] {
         let rings = [&self.sharpest, &self.innermost, &self.latest];
@@ -106,7 +125,7 @@ impl<'a, S: Guided> Region<'a, S> {
     }
 
     /// The id of `state`, if the region knows its exact cost.
-    pub fn settled(&self, state: &S::State) -> Option<Id> {
-        self.tree.find(self.space, state).filter(|&id| self.tree.cost(id) <= self.tree.floor())
+    pub fn settled(&self, space: &S, state: &S::State) -> Option<usize> {
+        self.search.tree.find(space, state).filter(|&id| self.cost(id) <= self.radius)
     }
 }

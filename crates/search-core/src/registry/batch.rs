@@ -1,0 +1,246 @@
+//! How successors get into a registry. All batching and prefetching of look-ups is here.
+//!
+//! While a registry is small, each successor is looked up as soon as it is made. Once it is large,
+//! look-ups miss the cache, so successors wait in a batch while their slots are fetched, and the
+//! misses overlap. They also wait whenever there is no room, so that making successors never fails
+//! and a search that a limit stops has lost none of them.
+
+use std::borrow::Cow;
+use std::mem::needs_drop;
+
+use super::{Id, NO_ID, Registry};
+use crate::budget::reason::Reason;
+use crate::budget::{Budget, append};
+use crate::space::StateSpace;
+use crate::space::direction::Direction;
+
+/// A large registry gathers about this many successors before it looks them up.
+const BATCH: usize = 96;
+
+/// What an algorithm keeps about each state.
+pub trait Columns<S: StateSpace, R> {
+    /// What it needs to know of the step that led to a successor.
+    type Arrival;
+
+    /// Makes room for `room` new states, and for the arrivals that are `waiting`.
+    fn reserve(
+        &mut self,
+        room: usize,
+        waiting: &[Waiting<S::State, Self::Arrival>],
+    ) -> Result<(), Reason>;
+
+    /// Starts to fetch what `arrive` will read for `id`, which may be no id at all.
+    #[inline(always)]
+    fn prefetch(&self, _id: usize) {}
+
+    /// Hears that a step has led to the state `id`.
+    fn arrive(&mut self, registry: &R, id: usize, is_new: bool, arrival: Self::Arrival);
+}
+
+/// A successor that has not been looked up yet.
+pub struct Waiting<State, Arrival> {
+    pub key: u64,
+    pub state: State,
+    pub arrival: Arrival,
+    guess: Id,
+}
+
+impl<State, Arrival> Waiting<State, Arrival> {
+    #[inline(always)]
+    pub fn new(key: u64, state: State, arrival: Arrival) -> Self {
+        Self { key, state, arrival, guess: NO_ID }
+    }
+}
+
+pub struct Batch<State, Arrival> {
+    waiting: Vec<Waiting<State, Arrival>>,
+    /// How many more new states may go straight into the registry.
+    room: usize,
+    is_large: bool,
+}
+
+impl<State, Arrival> Default for Batch<State, Arrival> {
+    fn default() -> Self {
+        Self { waiting: Vec::new(), room: 0, is_large: false }
+    }
+}
+
+impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
+    pub fn clear(&mut self) {
+        self.waiting.clear();
+        (self.room, self.is_large) = (0, false);
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Whether it is time to [`flush`](Self::flush).
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        !self.is_empty() && (!self.is_large || self.waiting.len() >= BATCH)
+    }
+
+    /// Whether the caller would gain by prefetching what it is about to expand.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.is_large
+    }
+
+    /// Adds a state from outside the search, such as a start.
+    #[inline]
+    pub fn offer<S, R, C>(
+        &mut self,
+        space: &S,
+        registry: &mut R,
+        columns: &mut C,
+        state: State,
+        arrival: Arrival,
+    ) where
+        S: StateSpace<State = State>,
+        R: Registry<S>,
+        C: Columns<S, R, Arrival = Arrival>,
+    {
+        let key = R::key(space, &state);
+        if self.room > 0 {
+            self.insert_now(registry, columns, key, state, arrival);
+        } else {
+            self.waiting.push(Waiting::new(key, state, arrival));
+        }
+    }
+
+    #[inline(always)]
+    fn insert_now<S, R, C>(
+        &mut self,
+        registry: &mut R,
+        columns: &mut C,
+        key: u64,
+        state: State,
+        arrival: Arrival,
+    ) where
+        S: StateSpace<State = State>,
+        R: Registry<S>,
+        C: Columns<S, R, Arrival = Arrival>,
+    {
+        let (id, is_new) = registry.insert_small(key, state);
+        if is_new {
+            self.room -= 1;
+        }
+        columns.arrive(registry, id, is_new, arrival);
+    }
+
+    /// Makes the successors of the state `id`. `describe` gives the arrival for each step, or
+    /// `None` to drop it. Steps back to `parent` may be dropped too.
+    #[inline(always)]
+    pub fn expand<S, D, R, C>(
+        &mut self,
+        space: &S,
+        registry: &mut R,
+        columns: &mut C,
+        (id, parent): (usize, Id),
+        mut describe: impl FnMut(Option<S::Move>, &State, S::Cost) -> Option<Arrival>,
+    ) where
+        S: StateSpace<State = State>,
+        D: Direction<S>,
+        R: Registry<S>,
+        C: Columns<S, R, Arrival = Arrival>,
+    {
+        // The registry cannot grow while it lends a state, so only states that are cheap to copy
+        // can skip the batch.
+        if const { !needs_drop::<State>() && size_of::<State>() <= 64 } && !self.is_large {
+            let state = registry.state(space, id).into_owned();
+            return D::steps(
+                space,
+                &state,
+                #[inline(always)]
+                |action, next, cost| {
+                    let Some(arrival) = describe(action, &next, cost) else { return };
+                    let key = R::key(space, &next);
+                    if self.room > 0 {
+                        self.insert_now(registry, columns, key, next, arrival);
+                    } else {
+                        std::hint::cold_path();
+                        self.waiting.push(Waiting::new(key, next, arrival));
+                    }
+                },
+            );
+        }
+        let state = registry.state(space, id);
+        let came_from: Option<Cow<'_, State>> =
+            (self.is_large && parent != NO_ID).then(|| registry.state(space, parent as usize));
+        D::steps(
+            space,
+            &state,
+            #[inline(always)]
+            |action, next, cost| {
+                let Some(arrival) = describe(action, &next, cost) else { return };
+                if came_from.as_deref() != Some(&next) {
+                    // Hashing memory that was only just written would stall, so that is put off.
+                    let key =
+                        if const { needs_drop::<State>() } { 0 } else { R::key(space, &next) };
+                    registry.prefetch_slot(key);
+                    append(&mut self.waiting, || Waiting::new(key, next, arrival));
+                }
+            },
+        );
+        if const { needs_drop::<State>() } {
+            for waiting in self.waiting.iter_mut().rev().take_while(|waiting| waiting.key == 0) {
+                waiting.key = R::key(space, &waiting.state);
+                registry.prefetch_slot(waiting.key);
+            }
+        }
+    }
+
+    /// Moves successors that another thread has made into the batch, from the end of `inbox`.
+    #[inline]
+    pub fn receive<S, R>(&mut self, registry: &R, inbox: &mut Vec<Waiting<State, Arrival>>)
+    where
+        S: StateSpace<State = State>,
+        R: Registry<S>,
+    {
+        let first = inbox.len().saturating_sub(BATCH);
+        // The slots of the batch after this one arrive while this one is looked up.
+        inbox[first.saturating_sub(BATCH)..first]
+            .iter()
+            .for_each(|later| registry.prefetch_slot(later.key));
+        self.waiting.extend(inbox.drain(first..));
+    }
+
+    /// Looks up all that waits. If a limit forbids that, nothing is lost.
+    #[inline(never)]
+    pub fn flush<S, R, C>(
+        &mut self,
+        space: &S,
+        registry: &mut R,
+        columns: &mut C,
+        budget: &Budget<'_>,
+    ) -> Result<(), Reason>
+    where
+        S: StateSpace<State = State>,
+        R: Registry<S>,
+        C: Columns<S, R, Arrival = Arrival>,
+    {
+        if self.waiting.len() >= self.room {
+            self.room = 0;
+            let room = registry.reserve(self.waiting.len() + 1, space, budget)?;
+            columns.reserve(room, &self.waiting)?;
+            self.is_large = registry.is_large();
+            self.room = room;
+        }
+        if self.is_large {
+            for waiting in &mut self.waiting {
+                waiting.guess = registry.guess(waiting.key);
+                columns.prefetch(if waiting.guess == NO_ID { 0 } else { waiting.guess as usize });
+            }
+        }
+        // Under a memory limit, states that own memory are measured after every batch.
+        let must_measure = needs_drop::<State>() && budget.limits.memory.is_some();
+        self.room = if self.is_large || must_measure { 0 } else { self.room - self.waiting.len() };
+        for Waiting { key, state, arrival, guess } in self.waiting.drain(..) {
+            let (id, is_new) = registry.insert(key, state, guess);
+            columns.arrive(registry, id, is_new, arrival);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! A table with a cell for every rank. A cell holds the key of the cost plus one, or zero for a
+//! state that was not reached.
+
+use super::cells::{self, Cells};
+use super::{Summary, Table, fill_by_cost, fill_by_depth, tentatively};
+use crate::answer::run::Run;
+use crate::budget::Budget;
+use crate::budget::reason::Reason;
+use crate::flood::ranks::{NoKernel, RankFlood};
+use crate::flood::{Flood, Keep, Terms};
+use crate::registry::dense::Ranks;
+use crate::space::cost::{Cost, from_key, is_primitive, key};
+use crate::space::direction::Direction;
+use crate::space::{Ranked, checked_rank};
+use crate::tree::{ArrivalIn, Change, Labels, StoredId, WaitingIn};
+
+/// Cells start this narrow, and widen when a cost calls for it.
+const FIRST_BITS: usize = 4;
+
+#[derive(Default)]
+pub struct DenseTable {
+    pub cells: Cells,
+}
+
+#[inline(always)]
+pub fn cost_of<C: Cost>(cell: u128) -> Option<C> {
+    cell.checked_sub(1).map(from_key)
+}
+
+/// Fills cells of this many `bits` by a flood, with the value that `cell_at` gives for each depth.
+pub fn flood_cells<S: Ranked, D: Direction<S>>(
+    (bits, cell_at): (usize, fn(u64) -> u128),
+    within: Option<S::Cost>,
+    terms: &Terms<S>,
+    run: &mut Run<'_, S>,
+) -> Result<Option<(Cells, Summary<S::Cost>)>, Reason> {
+    let (ranks, mut table) = (run.space.rank_count(), None);
+    let record = |flood: &RankFlood<NoKernel>, run: &mut Run<'_, S>| {
+        let cells = match &mut table {
+            Some(cells) => cells,
+            None => table.insert(Cells::new(ranks, bits, run.budget())?),
+        };
+        let value = cell_at(Flood::<S>::depth(flood));
+        cells.fit(value, run.budget())?;
+        if Flood::<S>::layer_len(flood) > ranks / 4096 {
+            cells.expect_full_use();
+        }
+        let (bits, team) = (cells.bits(), terms.team.as_ref());
+        flood.write_layer(
+            (cells.bytes_mut(), bits),
+            move |bytes, index| cells::write(bytes, bits, index, value),
+            team,
+            run,
+        )
+    };
+    let flood = &mut RankFlood::default();
+    let Some(summary) = fill_by_depth::<S, _, D>(flood, (within, Keep::Layer), record, terms, run)?
+    else {
+        return Ok(None);
+    };
+    Ok(Some((table.map_or_else(|| Cells::new(ranks, bits, run.budget()), Ok)?, summary)))
+}
+
+impl<S: Ranked> Table<S> for DenseTable {
+    fn fill<D: Direction<S>>(
+        within: Option<S::Cost>,
+        terms: &Terms<S>,
+        run: &mut Run<'_, S>,
+    ) -> Result<(Self, Summary<S::Cost>), Reason> {
+        if !is_primitive::<S::Cost>() {
+            return Err(Reason::NeedsPrimitiveCost);
+        }
+        let by_depth = |run: &mut Run<'_, S>| {
+            flood_cells::<S, D>((FIRST_BITS, |depth| u128::from(depth) + 1), within, terms, run)
+        };
+        if let Some((cells, summary)) = tentatively(run, by_depth)? {
+            return Ok((Self { cells }, summary));
+        }
+        fill_by_cost::<S, Self, D>(within, run)
+            .map(|(search, summary)| (search.tree.labels, summary))
+    }
+
+    #[inline(always)]
+    fn cost(&self, space: &S, state: &S::State) -> Option<S::Cost> {
+        cost_of(self.cells.get(checked_rank(space, state) as usize))
+    }
+
+    fn entries<'a>(
+        &'a self,
+        space: &'a S,
+        is_wanted: impl Fn(S::Cost) -> bool + Copy + 'a,
+    ) -> impl Iterator<Item = (S::State, S::Cost)> + 'a {
+        let costs = self.cells.entries().filter_map(|(rank, cell)| Some((rank, cost_of(cell)?)));
+        costs
+            .filter(move |entry| is_wanted(entry.1))
+            .map(|(rank, cost)| (space.unrank(rank as u64), cost))
+    }
+}
+
+/// A rank in six bytes, which keeps the open list small and is enough for any table that fits.
+impl StoredId for [u16; 3] {
+    #[inline(always)]
+    fn from_id(id: usize) -> Self {
+        [id as u16, (id >> 16) as u16, (id as u64 >> 32) as u16]
+    }
+
+    #[inline(always)]
+    fn id(self) -> usize {
+        (u64::from(self[0]) | u64::from(self[1]) << 16 | u64::from(self[2]) << 32) as usize
+    }
+}
+
+impl<S: Ranked> Labels<S> for DenseTable {
+    type Registry = Ranks;
+    type Id = [u16; 3];
+
+    fn reset(&mut self, space: &S, budget: &Budget<'_>) -> Result<(), Reason> {
+        Cells::new(space.rank_count(), 2 * FIRST_BITS, budget).map(|cells| self.cells = cells)
+    }
+
+    #[inline]
+    fn reserve(
+        &mut self,
+        _: usize,
+        waiting: &[WaitingIn<S>],
+        budget: &Budget<'_>,
+    ) -> Result<(), Reason> {
+        let greatest = waiting.iter().map(|waiting| key(waiting.arrival.g)).max().unwrap_or(0);
+        self.cells.fit(greatest.checked_add(1).ok_or(Reason::CostOverflow)?, budget)
+    }
+
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        id: usize,
+        _: bool,
+        arrival: ArrivalIn<S>,
+        _: bool,
+        _: &Budget<'_>,
+    ) -> Change {
+        let known = self.cells.get(id);
+        // Zero, which stands for no cost yet, wraps round to the greatest.
+        if known.wrapping_sub(1) <= key(arrival.g) {
+            return Change::None;
+        }
+        self.cells.set(id, key(arrival.g) + 1);
+        if known == 0 { Change::First } else { Change::Cheaper }
+    }
+
+    #[inline(always)]
+    fn cost(&self, id: usize) -> S::Cost {
+        from_key(self.cells.get(id).wrapping_sub(1))
+    }
+
+    fn is_reached(&self, id: usize) -> bool {
+        self.cells.get(id) != 0
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: usize) {
+        self.cells.prefetch(id);
+    }
+}

@@ -1,0 +1,164 @@
+//! Where a table keeps its distances, and how it is filled. Tables whose moves all cost 1 are
+//! filled by a flood, and any other by best-first search.
+
+pub(crate) mod cells;
+pub(crate) mod dense;
+pub(crate) mod hashed;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::answer::run::Run;
+use crate::budget::reason::Reason;
+use crate::flood::{Advance, Filter, FixedGoal, Flood, Keep, Terms};
+use crate::space::StateSpace;
+use crate::space::cost::{from_key, greatest, is_integer, key};
+use crate::space::direction::{Direction, roots};
+use crate::tree::Labels;
+use crate::tree::best_first::{BestFirst, ByCost};
+
+/// What filling a table has found out.
+#[derive(Clone, Debug)]
+pub struct Summary<C> {
+    /// Each distance that occurs, with its number of states.
+    pub layers: Vec<(C, u64)>,
+    /// If the table was cut off, a cost that no state outside it beats.
+    pub beyond: Option<C>,
+}
+
+pub trait Table<S: StateSpace>: Sized {
+    /// Fills a table with the states that cost at most `within`.
+    fn fill<D: Direction<S>>(
+        within: Option<S::Cost>,
+        terms: &Terms<S>,
+        run: &mut Run<'_, S>,
+    ) -> Result<(Self, Summary<S::Cost>), Reason>;
+
+    /// The cost of a state, given in the form in which it is stored. States past the cut-off may
+    /// have one, which is not final.
+    fn cost(&self, space: &S, state: &S::State) -> Option<S::Cost>;
+
+    /// Each state that has a cost, if `is_wanted` takes that cost.
+    fn entries<'a>(
+        &'a self,
+        space: &'a S,
+        is_wanted: impl Fn(S::Cost) -> bool + Copy + 'a,
+    ) -> impl Iterator<Item = (S::State, S::Cost)> + 'a;
+}
+
+/// Dijkstra's algorithm over the whole space.
+fn fill_by_cost<S: StateSpace, L: Labels<S>, D: Direction<S>>(
+    within: Option<S::Cost>,
+    run: &mut Run<'_, S>,
+) -> Result<(BestFirst<S, L>, Summary<S::Cost>), Reason> {
+    let (mut search, mut layers) = (BestFirst::<S, L>::default(), Vec::<(S::Cost, u64)>::new());
+    search.reset(roots(run.space, run.starts), &mut ByCost, run)?;
+    while let Some(node) = search.best(&mut ByCost, run)? {
+        if within.is_some_and(|most| node.g > most) {
+            search.tree.spot_check::<D>(false, run)?;
+            return Ok((search, Summary { layers, beyond: Some(node.g) }));
+        }
+        run.raise_bound(node.g)?;
+        match layers.last_mut() {
+            Some((cost, count)) if *cost >= node.g => *count += 1,
+            _ => run.budget().push(&mut layers, (node.g, 1))?,
+        }
+        search.expand::<D>(node, &mut ByCost, run)?;
+    }
+    // A cost that overflows lies beyond any cut-off.
+    let beyond = match search.tree.confirm_complete::<D>(run) {
+        Err(Reason::CostOverflow) if within.is_some() => greatest().or(within),
+        result => result.map(|()| None)?,
+    };
+    Ok((search, Summary { layers, beyond }))
+}
+
+/// Notices a move that does not cost 1.
+#[derive(Default)]
+struct UnitCosts {
+    is_broken: AtomicBool,
+}
+
+impl<S: StateSpace> Filter<S> for UnitCosts {
+    #[inline(always)]
+    fn admits(&self, _: &S::State, cost: S::Cost) -> bool {
+        if key(cost) != 1 {
+            self.is_broken.store(true, Ordering::Relaxed);
+        }
+        true
+    }
+}
+
+/// Whether the moves near the starts all cost 1, so that a flood is worth trying.
+fn seems_unit<S: StateSpace, D: Direction<S>>(run: &mut Run<'_, S>) -> Result<bool, Reason> {
+    const STATES: usize = 32;
+    if let Some(closure) = S::CLOSURE {
+        return Ok(closure.is_unit);
+    }
+    let mut states: Vec<_> = roots(run.space, run.starts).take(STATES).collect();
+    let (mut is_unit, mut nth) = (is_integer::<S::Cost>(), 0);
+    while is_unit && let Some(state) = states.get(nth).cloned() {
+        run.ticker.tick()?;
+        D::steps(run.space, &state, |_, next, cost| {
+            is_unit &= key(cost) == 1;
+            if states.len() < STATES && !states.contains(&next) {
+                states.push(next);
+            }
+        });
+        nth += 1;
+    }
+    Ok(is_unit)
+}
+
+/// Breadth-first search over the whole space, which has `record` note each layer. `None` if a move
+/// turns out not to cost 1.
+fn fill_by_depth<S: StateSpace, F: Flood<S>, D: Direction<S>>(
+    flood: &mut F,
+    (within, keep): (Option<S::Cost>, Keep),
+    mut record: impl FnMut(&F, &mut Run<'_, S>) -> Result<(), Reason>,
+    terms: &Terms<S>,
+    run: &mut Run<'_, S>,
+) -> Result<Option<Summary<S::Cost>>, Reason> {
+    if !seems_unit::<S, D>(run)? {
+        return Ok(None);
+    }
+    let (mut summary, costs) = (Summary { layers: Vec::new(), beyond: None }, UnitCosts::default());
+    let deepest = greatest::<S::Cost>().map_or(0, key);
+    flood.reset(run.starts, keep, terms, run)?;
+    while flood.layer_len() > 0 {
+        let depth = u128::from(flood.depth());
+        if depth > deepest {
+            return Err(Reason::CostOverflow);
+        }
+        run.raise_bound(from_key(depth))?;
+        run.publish_bound();
+        run.budget().push(&mut summary.layers, (from_key(depth), flood.layer_len()))?;
+        record(flood, run)?;
+        if within.is_some_and(|most| from_key::<S::Cost>(depth) >= most) {
+            summary.beyond = Some(from_key(deepest.min(depth + 1)));
+            break;
+        }
+        let advance = flood.advance::<D>(&mut FixedGoal::Nothing, &costs, terms, run)?;
+        if costs.is_broken.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        if let Advance::Exhausted = advance {
+            break;
+        }
+    }
+    flood.spot_check::<D>(false, run)?;
+    Ok(Some(summary))
+}
+
+/// Runs `attempt`. If it gives `None`, it must have dropped all that it allocated.
+fn tentatively<S: StateSpace, T>(
+    run: &mut Run<'_, S>,
+    attempt: impl FnOnce(&mut Run<'_, S>) -> Result<Option<T>, Reason>,
+) -> Result<Option<T>, Reason> {
+    let (held, bound) = (run.budget().held(), run.min_cost);
+    let result = attempt(run)?;
+    if result.is_none() {
+        run.budget().refund(run.budget().held() - held);
+        run.min_cost = bound;
+    }
+    Ok(result)
+}

@@ -13,9 +13,9 @@ Examples:
   openlock solve puzzles.jsonl --format json
   openlock solve --alphabet abcdefghijklmnopqrstuvwxyz --start cold --target warm --count
   openlock explore --wheels 7 --deadends-file dead.csv
-  openlock export --target 33 --deadends 01,10,11 | dot -Tsvg > lock.svg
+  openlock export --target 33 --deadends 01,10,11 -o lock.svg
 
-Exit status: 0 done, 1 proved unreachable, 2 bad input, 3 stopped by a limit.";
+Exit status: 0 done, 1 proved unreachable, 2 bad input, 3 stopped by a limit, 4 a check failed.";
 
 /// Open the Lock: the fewest one-step wheel turns to a target, never entering a deadend.
 #[derive(Parser)]
@@ -33,7 +33,7 @@ pub enum Command {
     /// Count the states at each distance from the start
     #[command(after_help = EXAMPLES)]
     Explore(Common),
-    /// Write the state graph as DOT, for `dot -Tsvg`
+    /// Write the state graph as DOT, or draw it
     #[command(after_help = EXAMPLES)]
     Export(Export),
     /// Print a completion script for a shell
@@ -48,6 +48,9 @@ pub struct Solve {
     /// Also count the shortest solutions, exactly
     #[arg(long)]
     pub count: bool,
+    /// Compare each answer with the puzzle's `expected` or `Output:`, and exit 0 only if all agree
+    #[arg(long)]
+    pub check: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -60,9 +63,12 @@ pub struct Export {
     /// Whose work the search view shows; `auto` shows all three
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub algorithm: AlgorithmName,
-    /// Write to this file, which is replaced only once the graph is complete
+    /// Write to this file, once the graph is complete. Graphviz draws a .svg, .png or .pdf
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Leave out the captions, so that every node is a state
+    #[arg(long)]
+    pub no_captions: bool,
     /// Refuse a graph with more nodes
     #[arg(long, value_name = "N", default_value_t = search_graph::MAX_NODES)]
     pub max_nodes: u32,
@@ -132,6 +138,8 @@ pub enum View {
     Full,
     /// All shortest solutions, and the deadends beside them
     Solutions,
+    /// One shortest solution, with its turns
+    Path,
     /// What each algorithm expanded
     Search,
 }

@@ -66,12 +66,19 @@ fn run(command: Command) -> Status {
 }
 
 fn supervised(common: &Common, work: impl FnOnce(&Supervisor) -> Result<(), Failure>) -> Status {
+    let reads_stdin =
+        common.puzzle.iter().chain(&common.deadends_file).any(|path| path.as_os_str() == "-");
+    let typing = if reads_stdin { input::terminal::wait_for_typing() } else { Ok(()) };
     let supervisor = Supervisor::start(common);
-    let verdict = work(&supervisor);
-    supervisor.report(|output| {
+    let verdict = typing
+        .map_err(|error| Failure::at("standard input", error))
+        .and_then(|()| work(&supervisor));
+    let status = supervisor.report(|output| {
         if let Err(failure) = verdict {
             output.failure(None, &failure);
         }
         output.finish()
-    })
+    });
+    supervisor.pass_signal_on();
+    status
 }

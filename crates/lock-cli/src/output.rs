@@ -19,6 +19,7 @@ pub enum Status {
     Unreachable = 1,
     Error = 2,
     Stopped = 3,
+    Mismatch = 4,
 }
 
 pub type Out = BufWriter<Stdout>;
@@ -69,7 +70,7 @@ fn printable(text: &str) -> String {
         .collect()
 }
 
-fn complain(message: &str) {
+pub fn complain(message: &str) {
     // If standard error is gone too, the exit status is all that is left to tell.
     let _ = writeln!(io::stderr(), "openlock: {}", printable(message));
 }

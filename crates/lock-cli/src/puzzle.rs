@@ -15,6 +15,8 @@ pub struct Puzzle {
     pub lock: Lock,
     pub start: Code,
     pub target: Option<Code>,
+    /// The answer that the input gives for it.
+    pub expected: Option<Field>,
     pub place: Place,
 }
 
@@ -52,7 +54,10 @@ impl<'a> Puzzles<'a> {
                 "standard input is named twice, but can be read only once",
             ));
         }
-        let listed = options.deadends.iter().map(|list| Codes::from_option(list));
+        let listed = options
+            .deadends
+            .iter()
+            .map(|list| Codes::from_option(list, options.alphabet.as_deref().unwrap_or_default()));
         let extra = listed
             .chain(options.deadends_file.iter().map(|path| Codes::from_file(path)))
             .try_collect()?;
@@ -93,7 +98,19 @@ impl<'a> Puzzles<'a> {
     }
 
     fn build(&mut self, draft: Draft) -> Result<Puzzle, Failure> {
-        let Draft { place, deadends, target, start, wheels, radix, alphabet, fault, .. } = draft;
+        let Draft {
+            place,
+            deadends,
+            target,
+            start,
+            wheels,
+            radix,
+            alphabet,
+            expected,
+            plain_words,
+            fault,
+            ..
+        } = draft;
         fault.map_or(Ok(()), Err)?;
         let options = self.options;
         let target = Field::option("--target", &options.target).or(target);
@@ -105,6 +122,15 @@ impl<'a> Puzzles<'a> {
         let lists = || std::iter::once(&deadends).chain(&self.extra);
         let samples =
             lists().flat_map(|list| list.texts().take(100)).filter(|text| !is_heading_word(text));
+        if wheels.is_none()
+            && radix.as_ref().is_none_or(|radix| {
+                !radix.is_list && radix.text.parse().is_ok_and(|radix: u32| radix <= 36)
+            })
+        {
+            target
+                .iter()
+                .try_for_each(|target| compare_lengths(target, lists(), alphabet.is_some()))?;
+        }
         let samples = target.iter().chain(&start).map(|field| &field.text[..]).chain(samples);
         let radices = radices(wheels.as_ref(), radix.as_ref(), alphabet.as_ref(), samples, &place)?;
         let shape = (radices, alphabet.as_ref().map(|field| field.text.clone()));
@@ -132,6 +158,10 @@ impl<'a> Puzzles<'a> {
                 "this may be a comment or, in this alphabet, a code; quote the codes and drop the comments",
             ));
         }
+        if let Some((word, place)) = plain_words.find(|word| wheels.parse(word).is_ok()) {
+            let cause = "is a code of this lock, but no known label claims it; label it, or put # before a title";
+            return Err(Failure::at(place, format!("{} {cause}", quoted(word))));
+        }
         let parse = |field: Option<Field>, name: &str| {
             let code = |field: Field| {
                 wheels
@@ -144,13 +174,62 @@ impl<'a> Puzzles<'a> {
         let parsed = lists().flat_map(|list| list.parse(&wheels, alphabet.is_some()));
         let lock = parsed.process_results(|codes| Lock::new(&wheels, codes))?;
         let lock = lock.map_err(|error| Failure::from_lock(&place, error))?;
-        Ok(Puzzle { lock, start: start.unwrap_or_else(|| wheels.zero()), target, place })
+        Ok(Puzzle { lock, start: start.unwrap_or_else(|| wheels.zero()), target, expected, place })
     }
 }
 
 fn number<T: std::str::FromStr>(field: &Field, text: &str, name: &str) -> Result<T, Failure> {
     let cause = || format!("{name} {} is not a whole number from 1 to 4294967295", quoted(text));
-    text.trim().parse().map_err(|_| Failure::at(&field.place, cause()))
+    // Some programs write every number as a float.
+    let whole = text
+        .trim()
+        .split_once('.')
+        .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+    whole
+        .map_or(text.trim(), |(whole, _)| whole)
+        .parse()
+        .map_err(|_| Failure::at(&field.place, cause()))
+}
+
+/// Where the codes alone give the number of wheels, and all deadends agree with one another but not
+/// with the target, either may be wrong.
+fn compare_lengths<'a>(
+    target: &Field,
+    lists: impl Iterator<Item = &'a Codes> + Clone,
+    has_alphabet: bool,
+) -> Result<(), Failure> {
+    let is_code = |text: &str| {
+        !is_heading_word(text) && (has_alphabet || text.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let (code, length) = (target.text.trim(), |text: &str| text.chars().count());
+    let mut lengths = lists
+        .clone()
+        .flat_map(Codes::texts)
+        .filter(|text| is_code(text))
+        .map(|text| (length(text), text.contains('-')));
+    let (Ok((wheels, false)), Some((other, place))) = (
+        lengths.by_ref().take(100).all_equal_value(),
+        lists.into_iter().find_map(|list| list.find(is_code)),
+    ) else {
+        return Ok(());
+    };
+    if wheels == length(code) || code.contains('-') {
+        return Ok(());
+    }
+    let shorter = if wheels < length(code) { other } else { code };
+    let hint = if shorter.bytes().all(|byte| byte.is_ascii_digit()) {
+        "; were leading zeros lost?"
+    } else {
+        ""
+    };
+    let (code_is, other_is) = (
+        format!("{} has {}", quoted(code), length(code)),
+        format!("{} has {wheels}", quoted(other)),
+    );
+    Err(Failure::Bad(format!(
+        "the codes differ in length: the target {code_is} ({}), and the deadend {other_is} ({place}){hint}",
+        target.place
+    )))
 }
 
 /// Each wheel's size.

@@ -6,13 +6,14 @@ use console::style;
 use itertools::Itertools;
 use lock_puzzle::{Algorithm, Code, Lock, Solution, Wheels};
 use num_bigint::BigUint;
-use search_core::{Outcome, Path, Progress, Search, ShortestPaths};
+use search_core::{Count, Outcome, Path, Progress, Reason};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::args::{Format, Solve};
-use crate::failure::{Failure, Proved};
-use crate::output::{Out, Status, counted, prefix, write_json};
+use crate::failure::{Failure, Proved, quoted};
+use crate::input::Place;
+use crate::output::{Out, Status, complain, counted, prefix, write_json};
 use crate::puzzle::{Puzzle, Puzzles};
 use crate::supervisor::Supervisor;
 
@@ -23,7 +24,17 @@ pub fn run(args: &Solve, supervisor: &Supervisor) -> Result<(), Failure> {
         let is_closed = supervisor.report(|output| {
             match (&answer, output.format) {
                 (Ok(answer), format) => {
-                    output.result(answer.status(), |out| answer.write(out, id.as_deref(), format))
+                    output.result(answer.status(), |out| answer.write(out, id.as_deref(), format));
+                    if let Some((expected, place)) =
+                        answer.check.as_ref().filter(|_| answer.status() == Status::Mismatch)
+                    {
+                        output.flush();
+                        complain(&format!(
+                            "mismatch: {}{place}: expected {expected}, but the answer is {}",
+                            prefix(id.as_deref()),
+                            answer.moves()
+                        ));
+                    }
                 }
                 (Err(failure), _) => output.failure(id.as_deref(), failure),
             }
@@ -47,6 +58,8 @@ pub struct Answer {
     algorithm: Algorithm,
     expanded: u64,
     solutions: Option<BigUint>,
+    /// The answer that `--check` expects, and where that stands.
+    check: Option<(i64, Place)>,
 }
 
 /// What progress toward `target` proves. The wheel distance is a bound from the outset.
@@ -80,34 +93,63 @@ pub fn shortest(
             })
         }
     };
-    Ok(Answer { wheels, path, algorithm, expanded, solutions: None })
+    Ok(Answer { wheels, path, algorithm, expanded, solutions: None, check: None })
 }
 
-/// All the solutions that are as short as `path`, and their number.
-pub fn all_like(
+/// The number of solutions that are as short as `path`.
+fn count_like<N: Count>(
     path: &Path<Lock>,
-    lock: &Lock,
+    puzzle: &Puzzle,
     supervisor: &Supervisor,
-) -> Result<(ShortestPaths<Lock>, BigUint), Failure> {
-    let (target, proved) = (&path.states[path.moves.len()], Proved::Moves(path.cost));
-    let search = Search::new(lock, path.states[0].clone()).limits(supervisor.limits());
-    let mut search = search.on_progress(|progress| supervisor.note(progress, proved));
-    let outcome =
-        search.all_shortest(|code| code == target, |code| lock.wheels().distance(code, target));
-    let paths = outcome.into_result().map_err(|stop| Failure::Stopped(stop.reason, proved))?;
-    let paths = paths.expect("`path` is a solution");
-    let count = paths.count().expect("a big integer cannot overflow");
-    Ok((paths, count))
+) -> Result<N, Failure> {
+    let proved = Proved::Moves(path.cost);
+    let outcome = supervisor.solver(&puzzle.lock, |_| proved).count(
+        &puzzle.start,
+        puzzle.target()?,
+        path.cost,
+    );
+    let counted = outcome.map_err(|error| Failure::from_lock(&puzzle.place, error))?.into_result();
+    Ok(counted
+        .map_err(|stop| Failure::Stopped(stop.reason, proved))?
+        .expect("`path` is a solution")
+        .1)
+}
+
+fn expected(puzzle: &Puzzle) -> Result<(i64, Place), Failure> {
+    let missing = || {
+        Failure::at(&puzzle.place, "--check needs the puzzle's answer, as `expected` or `Output:`")
+    };
+    let field = puzzle.expected.as_ref().ok_or_else(missing)?;
+    let moves = field
+        .text
+        .trim_matches(['"', '.', ' '])
+        .parse()
+        .ok()
+        .filter(|moves: &f64| moves.fract() == 0.0);
+    let cause = || {
+        Failure::at(
+            &field.place,
+            format!("the expected answer {} is not a whole number", quoted(&field.text)),
+        )
+    };
+    Ok((moves.ok_or_else(cause)? as i64, field.place.clone()))
 }
 
 fn answer(puzzle: &Puzzle, args: &Solve, supervisor: &Supervisor) -> Result<Answer, Failure> {
+    let check = args.check.then(|| expected(puzzle)).transpose()?;
     let answer = shortest(puzzle, args.algorithm.into(), supervisor)?;
     let solutions = match &answer.path {
         _ if !args.count => None,
-        Ok(path) => Some(all_like(path, &puzzle.lock, supervisor)?.1),
+        // Big integers are slow, so they are used only once they are needed.
+        Ok(path) => Some(match count_like::<u128>(path, puzzle, supervisor) {
+            Err(Failure::Stopped(Reason::CountOverflow, _)) => {
+                count_like(path, puzzle, supervisor)?
+            }
+            count => count?.into(),
+        }),
         Err(_) => Some(BigUint::ZERO),
     };
-    Ok(Answer { solutions, ..answer })
+    Ok(Answer { solutions, check, ..answer })
 }
 
 #[derive(Serialize)]
@@ -119,6 +161,8 @@ struct Fields<'a> {
     expanded: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -154,11 +198,19 @@ fn as_turns<S: Serializer>(turns: &[lock_puzzle::Turn], serializer: S) -> Result
 
 impl Answer {
     fn status(&self) -> Status {
-        if self.path.is_ok() { Status::Done } else { Status::Unreachable }
+        match self.check {
+            Some((expected, _)) if expected != self.moves() => Status::Mismatch,
+            None if self.path.is_err() => Status::Unreachable,
+            _ => Status::Done,
+        }
+    }
+
+    fn moves(&self) -> i64 {
+        self.path.as_ref().map_or(-1, |path| path.cost as i64)
     }
 
     fn write(&self, out: &mut Out, id: Option<&RawValue>, format: Format) -> io::Result<()> {
-        let moves = self.path.as_ref().map_or(-1, |path| path.cost as i64);
+        let moves = self.moves();
         match format {
             Format::Text => self.write_text(out, id),
             Format::Moves => writeln!(out, "{moves}"),
@@ -176,7 +228,14 @@ impl Answer {
                     out,
                     id,
                     status,
-                    Fields { moves, detail, algorithm, expanded: self.expanded, solutions },
+                    Fields {
+                        moves,
+                        detail,
+                        algorithm,
+                        expanded: self.expanded,
+                        solutions,
+                        expected: self.check.as_ref().map(|check| check.0),
+                    },
                 )
             }
         }

@@ -4,10 +4,11 @@
 //! and freeing cannot, so a watchdog thread ends the process, with a proper report, if one of
 //! those overruns.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,8 @@ use indicatif::{HumanBytes, HumanCount, ProgressBar};
 use lock_puzzle::{Lock, Solver};
 use search_core::{Limits, Progress, Reason};
 use serde_json::value::RawValue;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use tempfile::NamedTempFile;
 
 use crate::args::Common;
 use crate::failure::{Failure, Proved};
@@ -30,6 +33,8 @@ const SHOW_PROGRESS_AFTER: Duration = Duration::from_secs(1);
 pub struct Supervisor {
     watch: Arc<Mutex<Watch>>,
     cancel: Arc<AtomicBool>,
+    /// The signal that set `cancel`.
+    signal: Arc<AtomicUsize>,
     timeout: Option<Duration>,
     max_memory: u64,
     threads: usize,
@@ -43,8 +48,9 @@ struct Watch {
     /// The puzzle in hand. Between puzzles there is no deadline.
     task: Option<Task>,
     bar: Option<ProgressBar>,
-    /// A half-written file, to remove if the watchdog ends the process.
-    litter: Option<PathBuf>,
+    /// A half-written file to remove, and a program to end, if the watchdog ends the process.
+    draft: Option<PathBuf>,
+    child: Option<Child>,
 }
 
 struct Task {
@@ -88,21 +94,34 @@ impl Supervisor {
                 resident,
                 task,
                 bar: None,
-                litter: None,
+                draft: None,
+                child: None,
             })),
             cancel: Arc::default(),
+            signal: Arc::default(),
             timeout: common.timeout,
             max_memory,
             threads: common.threads.map_or(cores, |threads| threads.get().min(cores)),
         };
-        // Without these the run still works: Ctrl-C just kills it, and searches keep their own
-        // limits. A second Ctrl-C always kills it.
-        let (interrupt, cancel) = (signal_hook::consts::SIGINT, &supervisor.cancel);
-        let _ = signal_hook::flag::register_conditional_default(interrupt, cancel.clone());
-        let _ = signal_hook::flag::register(interrupt, cancel.clone());
+        supervisor.catch(SIGINT);
         let watchdog = supervisor.clone();
         let _ = std::thread::Builder::new().stack_size(256 << 10).spawn(move || watchdog.patrol());
         supervisor
+    }
+
+    /// Has `signal` cancel the run. A second one ends the process at once.
+    fn catch(&self, signal: i32) {
+        // If these fail the run still works, and the signal simply kills it.
+        let _ = signal_hook::flag::register_conditional_default(signal, self.cancel.clone());
+        let _ = signal_hook::flag::register_usize(signal, self.signal.clone(), signal as usize);
+        let _ = signal_hook::flag::register(signal, self.cancel.clone());
+    }
+
+    /// Dies by the signal that was caught, if any. Only that tells a shell to stop its loop.
+    pub fn pass_signal_on(&self) {
+        if let signal @ 1.. = self.signal.load(Ordering::Relaxed) {
+            let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+        }
     }
 
     fn watch(&self) -> MutexGuard<'_, Watch> {
@@ -146,8 +165,45 @@ impl Supervisor {
         }
     }
 
-    pub fn set_litter(&self, path: Option<PathBuf>) {
-        self.watch().litter = path;
+    /// Creates a temporary file that is removed however the run ends, short of being killed outright.
+    pub fn guard_draft(
+        &self,
+        create: impl FnOnce() -> io::Result<NamedTempFile>,
+    ) -> io::Result<NamedTempFile> {
+        self.catch(SIGTERM);
+        // Away from a terminal a hangup may have been asked to be ignored, as `nohup` does.
+        #[cfg(unix)]
+        if io::stderr().is_terminal() {
+            self.catch(signal_hook::consts::SIGHUP);
+        }
+        let mut watch = self.watch();
+        create().inspect(|draft| watch.draft = Some(draft.path().to_owned()))
+    }
+
+    /// Runs a program, which gets as much memory as this process may have, and ends when it does.
+    pub fn run_child(&self, command: &mut Command) -> io::Result<ExitStatus> {
+        let mut watch = self.watch();
+        let child = watch.child.insert(command.spawn()?);
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::process::{Pid, Resource, Rlimit, prlimit};
+            // This bounds its address space, much of which libraries take without using.
+            let most = Some(self.max_memory.saturating_add(256 << 20));
+            let _ = prlimit(
+                Some(Pid::from_child(child)),
+                Resource::As,
+                Rlimit { current: most, maximum: most },
+            );
+        }
+        drop(watch);
+        loop {
+            if let Some(status) =
+                self.watch().child.as_mut().expect("it was just set").try_wait()?
+            {
+                return Ok(status);
+            }
+            std::thread::sleep(PATROL_INTERVAL);
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -180,13 +236,13 @@ impl Supervisor {
                     .zip(elapsed)
                     .is_some_and(|(most, elapsed)| elapsed.saturating_sub(GRACE) > most);
             if resident.saturating_sub(self.max_memory) > self.max_memory / 50 {
-                end_process(&mut watch, Reason::Memory);
+                self.end_process(&mut watch, Reason::Memory);
             } else if is_late {
-                end_process(&mut watch, Reason::Time);
+                self.end_process(&mut watch, Reason::Time);
             } else if self.is_cancelled()
                 && cancelled.get_or_insert_with(Instant::now).elapsed() > GRACE
             {
-                end_process(&mut watch, Reason::Cancelled);
+                self.end_process(&mut watch, Reason::Cancelled);
             }
             if is_terminal && elapsed > Some(SHOW_PROGRESS_AFTER) && drawn.elapsed() > GRACE {
                 drawn = Instant::now();
@@ -196,6 +252,17 @@ impl Supervisor {
                 bar.tick();
             }
         }
+    }
+
+    fn end_process(&self, watch: &mut Watch, reason: Reason) -> ! {
+        watch.hide_progress();
+        let _ = watch.child.as_mut().map(Child::kill);
+        let _ = watch.draft.as_ref().map(std::fs::remove_file);
+        let task = watch.task.take().unwrap_or_else(Task::new);
+        watch.output.failure(task.id.as_deref(), &Failure::Stopped(reason, task.proved));
+        let status = watch.output.finish();
+        self.pass_signal_on();
+        std::process::exit(status as i32)
     }
 }
 
@@ -209,14 +276,4 @@ fn describe(progress: Option<Progress>, resident: u64) -> String {
         HumanCount(stats.discovered),
         HumanBytes(resident)
     )
-}
-
-fn end_process(watch: &mut Watch, reason: Reason) -> ! {
-    watch.hide_progress();
-    if let Some(path) = &watch.litter {
-        let _ = std::fs::remove_file(path);
-    }
-    let task = watch.task.take().unwrap_or_else(Task::new);
-    watch.output.failure(task.id.as_deref(), &Failure::Stopped(reason, task.proved));
-    std::process::exit(watch.output.finish() as i32)
 }

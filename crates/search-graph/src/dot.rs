@@ -10,7 +10,8 @@ const CHUNK: usize = 4000;
 /// Where a text stands, which decides what Graphviz would make of it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Context {
-    Id,
+    /// A node's id or an attribute for other programs, which read it back as it stands.
+    Data,
     Label,
     Tooltip,
     /// Inside an HTML-like label, where there are no quotes.
@@ -20,13 +21,25 @@ pub enum Context {
 /// Appends `text` so that Graphviz shows just that text. Control characters, which XML cannot
 /// hold, become their Unicode pictures.
 pub fn escape(out: &mut Vec<u8>, text: &str, context: Context) {
+    // Between quotes DOT keeps backslashes as they are, but an odd number of them cannot come before
+    // a quote. Angle brackets can hold that, unless there are more of those. Then they are doubled.
+    let has_odd_run = |part: &str| (part.len() - part.trim_end_matches('\\').len()) % 2 == 1;
+    let keeps_backslashes =
+        context == Context::Data && !(text.contains('\\') && text.split('"').any(has_odd_run));
+    if context == Context::Data
+        && !keeps_backslashes
+        && text.len() <= CHUNK
+        && !text.contains(|c: char| c.is_control() || "<>;\u{fffe}\u{ffff}".contains(c))
+    {
+        return out.extend([b"<", text.as_bytes(), b">"].concat());
+    }
     let quote: &[u8] = if context == Context::Html { b"" } else { b"\"" };
     out.extend_from_slice(quote);
-    // An id keeps its ampersands where it can, since tools read it back as it stands.
-    let has_entities = context != Context::Id || text.contains(';');
+    // Data keeps its ampersands, unless they could be taken for entities.
+    let has_entities = context != Context::Data || text.contains(';');
     let (mut chunk_start, mut buffer) = (out.len(), [0; 4]);
     for character in text.chars() {
-        if out.len() - chunk_start > CHUNK {
+        if out.len() - chunk_start > CHUNK && !(keeps_backslashes && out.ends_with(b"\\")) {
             out.extend_from_slice(if context == Context::Html { b"<!-- -->" } else { b"\" + \"" });
             chunk_start = out.len();
         }
@@ -44,6 +57,7 @@ pub fn escape(out: &mut Vec<u8>, text: &str, context: Context) {
             ('"', _) => "\\\"",
             // A tooltip's escapes are expanded twice.
             ('\\', Context::Tooltip) => r"\\\\",
+            ('\\', _) if keeps_backslashes => "\\",
             ('\\', _) => r"\\",
             ('\n', Context::Label | Context::Tooltip) => r"\n",
             ('\0'..' ', _) => {

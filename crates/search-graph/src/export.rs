@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 use petgraph::{Directed, EdgeType, Graph, Undirected};
-use search_core::{Ranked, ShortestPaths, StateSpace, Symmetric};
+use search_core::{Cost, Ranked, ShortestPaths, StateSpace, Symmetric};
 
 use crate::graph::{Petgraph, StateGraph, Transition};
 
@@ -34,6 +34,7 @@ pub enum Error {
 }
 
 /// Builds [`StateGraph`]s of a space. The same call always gives the same graph, in the same order.
+#[derive(Debug)]
 #[must_use]
 pub struct Export<'a, S, Ty = Directed> {
     space: &'a S,
@@ -75,13 +76,14 @@ impl<'a, S: StateSpace> Export<'a, S> {
         starts: impl IntoIterator<Item = S::State>,
         moves: impl IntoIterator<Item = (S::State, S::Move, S::State, S::Cost)>,
     ) -> Result<StateGraph<S>, Error> {
-        let mut draft = self.draft();
-        let starts = starts.into_iter().map(|start| draft.node(start)).collect::<Result<_, _>>()?;
+        let mut builder = self.builder();
+        let starts =
+            starts.into_iter().map(|start| builder.node(start)).collect::<Result<_, _>>()?;
         for (from, action, to, cost) in moves {
-            let (from, to) = (draft.node(from)?, draft.node(to)?);
-            draft.edge(from, to, Transition { action, cost })?;
+            let (from, to) = (builder.node(from)?, builder.node(to)?);
+            builder.edge(from, to, Transition { action, cost })?;
         }
-        Ok(StateGraph { is_flow: true, ..draft.finish(starts) })
+        Ok(StateGraph { is_flow: true, ..builder.finish(starts) })
     }
 }
 
@@ -109,7 +111,7 @@ impl<'a, S: StateSpace, Ty: EdgeType> Export<'a, S, Ty> {
         for rank in 0..count {
             let state = space.unrank(rank);
             let mut stray = (space.rank(&state) != rank).then_some(rank);
-            space.successors(&state, |_, next, _| {
+            moves(space, &state, |_, next, _| {
                 let to = space.rank(&next);
                 stray = stray.or((to >= count).then_some(to));
                 edges += u64::from(is_kept::<Ty, _>(rank, to));
@@ -121,7 +123,7 @@ impl<'a, S: StateSpace, Ty: EdgeType> Export<'a, S, Ty> {
         let mut graph = Graph::with_capacity(count as usize, edges as usize);
         (0..count).for_each(|rank| _ = graph.add_node(space.unrank(rank)));
         for from in graph.node_indices() {
-            space.successors(&space.unrank(from.index() as u64), |action, next, cost| {
+            moves(space, &space.unrank(from.index() as u64), |action, next, cost| {
                 let to = NodeIndex::new(space.rank(&next) as usize);
                 if is_kept::<Ty, _>(from, to) {
                     graph.add_edge(from, to, Transition { action, cost });
@@ -138,16 +140,16 @@ impl<'a, S: StateSpace, Ty: EdgeType> Export<'a, S, Ty> {
 
     /// The states at most `moves` moves from `start`, and every move among them.
     pub fn within(&self, start: S::State, moves: usize) -> Result<StateGraph<S, Ty>, Error> {
-        let mut draft = self.draft();
-        let start = draft.node(start)?;
+        let mut builder = self.builder();
+        let start = builder.node(start)?;
         let (mut layer, mut depth) = (0..1, 0);
         while !layer.is_empty() {
             for node in layer.clone() {
-                draft.expand(NodeIndex::new(node), depth < moves)?;
+                builder.expand(NodeIndex::new(node), depth < moves)?;
             }
-            (layer, depth) = (layer.end..draft.graph.node_count(), depth + 1);
+            (layer, depth) = (layer.end..builder.graph.node_count(), depth + 1);
         }
-        Ok(draft.finish(vec![start]))
+        Ok(builder.finish(vec![start]))
     }
 
     /// The states that a search expanded, as `Search::observe` reports them, with their moves
@@ -156,15 +158,15 @@ impl<'a, S: StateSpace, Ty: EdgeType> Export<'a, S, Ty> {
         &self,
         states: impl IntoIterator<Item = S::State>,
     ) -> Result<StateGraph<S, Ty>, Error> {
-        let mut draft = self.draft();
-        states.into_iter().try_for_each(|state| draft.node(state).map(drop))?;
-        let starts = draft.graph.node_indices().take(1).collect();
-        draft.graph.node_indices().try_for_each(|node| draft.expand(node, true))?;
-        Ok(draft.finish(starts))
+        let mut builder = self.builder();
+        states.into_iter().try_for_each(|state| builder.node(state).map(drop))?;
+        let starts = builder.graph.node_indices().take(1).collect();
+        builder.graph.node_indices().try_for_each(|node| builder.expand(node, true))?;
+        Ok(builder.finish(starts))
     }
 
-    fn draft(&self) -> Draft<'_, 'a, S, Ty> {
-        Draft { export: self, graph: Graph::default(), index: HashMap::default() }
+    fn builder(&self) -> Builder<'_, 'a, S, Ty> {
+        Builder { export: self, graph: Graph::default(), index: HashMap::default() }
     }
 
     fn check_nodes(&self, nodes: u64) -> Result<(), Error> {
@@ -184,19 +186,32 @@ impl<'a, S: StateSpace, Ty: EdgeType> Export<'a, S, Ty> {
     }
 }
 
+/// The moves out of `state`. One of infinite cost does not exist.
+fn moves<S: StateSpace>(
+    space: &S,
+    state: &S::State,
+    mut emit: impl FnMut(S::Move, S::State, S::Cost),
+) {
+    space.successors(state, |action, next, cost| {
+        if !cost.is_absent() {
+            emit(action, next, cost);
+        }
+    });
+}
+
 /// An undirected graph keeps each pair of opposite moves as the one from the earlier node.
 fn is_kept<Ty: EdgeType, Node: Ord>(from: Node, to: Node) -> bool {
     Ty::is_directed() || from <= to
 }
 
 /// A graph that grows within the limits.
-struct Draft<'e, 'a, S: StateSpace, Ty> {
+struct Builder<'e, 'a, S: StateSpace, Ty> {
     export: &'e Export<'a, S, Ty>,
     graph: Petgraph<S, Ty>,
     index: HashMap<S::State, NodeIndex>,
 }
 
-impl<S: StateSpace, Ty: EdgeType> Draft<'_, '_, S, Ty> {
+impl<S: StateSpace, Ty: EdgeType> Builder<'_, '_, S, Ty> {
     fn node(&mut self, state: S::State) -> Result<NodeIndex, Error> {
         if let Some(&node) = self.index.get(&state) {
             return Ok(node);
@@ -224,7 +239,7 @@ impl<S: StateSpace, Ty: EdgeType> Draft<'_, '_, S, Ty> {
     /// stay in the graph.
     fn expand(&mut self, from: NodeIndex, discover: bool) -> Result<(), Error> {
         let mut verdict = Ok(());
-        self.export.space.successors(&self.graph[from].clone(), |action, next, cost| {
+        moves(self.export.space, &self.graph[from].clone(), |action, next, cost| {
             if verdict.is_ok() && (discover || self.index.contains_key(&next)) {
                 verdict =
                     self.node(next).and_then(|to| self.edge(from, to, Transition { action, cost }));

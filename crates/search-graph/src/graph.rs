@@ -49,3 +49,13 @@ impl<S: StateSpace, Ty: EdgeType> StateGraph<S, Ty> {
         self.index.get_or_init(index).get(state).copied()
     }
 }
+
+impl<S: StateSpace, Ty: EdgeType> std::fmt::Debug for StateGraph<S, Ty> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (nodes, edges) = (self.graph.node_count(), self.graph.edge_count());
+        f.debug_struct("StateGraph")
+            .field("nodes", &nodes)
+            .field("edges", &edges)
+            .finish_non_exhaustive()
+    }
+}

@@ -12,6 +12,7 @@ use crate::{Colour, Route, StateGraph, render};
 type OfState<'a, S, T> = Box<dyn Fn(&<S as StateSpace>::State) -> T + 'a>;
 type OfEdge<'a, S> =
     Box<dyn Fn(&<S as StateSpace>::State, &<S as StateSpace>::State) -> Route + 'a>;
+type OfCost<S> = fn(&<S as StateSpace>::Cost) -> String;
 type OfMove<'a, S> = Box<dyn Fn(&<S as StateSpace>::Move) -> String + 'a>;
 
 /// A drawing of a [`StateGraph`], written as DOT.
@@ -19,6 +20,9 @@ type OfMove<'a, S> = Box<dyn Fn(&<S as StateSpace>::Move) -> String + 'a>;
 /// By default nodes are coloured by their distance from the start, and laid out according to
 /// the graph's size. Up to 256 nodes are labelled; more are drawn as dots. Any text is safe to
 /// pass: it is shown as it is, with control characters made visible.
+///
+/// For other programs, each node that a start reaches has a `distance` attribute, in moves. Each marked
+/// node has a `role`: `start`, `goal`, `path` or `deadend`.
 #[must_use]
 pub struct Picture<'a, S: StateSpace, Ty> {
     pub(crate) graph: &'a StateGraph<S, Ty>,
@@ -29,6 +33,8 @@ pub struct Picture<'a, S: StateSpace, Ty> {
     pub(crate) position: Option<OfState<'a, S, Point>>,
     pub(crate) route: Option<OfEdge<'a, S>>,
     pub(crate) edge_label: Option<OfMove<'a, S>>,
+    pub(crate) edge_data: Option<(OfMove<'a, S>, OfCost<S>)>,
+    pub(crate) has_captions: bool,
     pub(crate) is_start: Option<OfState<'a, S, bool>>,
     pub(crate) is_goal: OfState<'a, S, bool>,
     pub(crate) is_blocked: OfState<'a, S, bool>,
@@ -64,6 +70,8 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
             position: None,
             route: None,
             edge_label: None,
+            edge_data: None,
+            has_captions: true,
             is_start: None,
             is_goal: Box::new(|_| false),
             is_blocked: Box::new(|_| false),
@@ -106,6 +114,20 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
     /// Labels the visible edges.
     pub fn edge_labels(self, label: impl Fn(&S::Move) -> String + 'a) -> Self {
         Self { edge_label: Some(Box::new(label)), ..self }
+    }
+
+    /// Gives every edge a `move` attribute with this text, and a `cost` attribute. The move leads from
+    /// the edge's first node to its second.
+    pub fn moves(self, describe: impl Fn(&S::Move) -> String + 'a) -> Self
+    where
+        S::Cost: Debug,
+    {
+        Self { edge_data: Some((Box::new(describe), |cost| format!("{cost:?}"))), ..self }
+    }
+
+    /// Sets whether captions are drawn. They are nodes too, so without them every node is a state.
+    pub fn captions(self, has_captions: bool) -> Self {
+        Self { has_captions, ..self }
     }
 
     /// Marks the starts, in place of the graph's own. A full graph has none.
@@ -169,5 +191,11 @@ impl<'a, S: StateSpace, Ty: EdgeType> Picture<'a, S, Ty> {
     /// or a position is not finite.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         render::write(self, out)
+    }
+}
+
+impl<S: StateSpace, Ty> Debug for Picture<'_, S, Ty> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Picture").field("title", &self.title).finish_non_exhaustive()
     }
 }

@@ -129,7 +129,7 @@ fn output_is_deterministic_and_names_its_engine(#[case] side: usize, #[case] eng
     };
     assert_eq!(draw(), draw());
     assert!(draw().contains(engine));
-    assert_eq!(draw().matches("dir=forward").count(), 2);
+    assert_eq!(draw().matches("dir=back").count(), 2);
 }
 
 #[test]
@@ -147,8 +147,12 @@ fn a_picture_that_would_mislead_is_refused_before_any_output() {
 
 /// Plain `dot -Tsvg`, within bounds and with no warning.
 fn render(dot: &str) -> String {
+    graphviz("dot -Tsvg", dot)
+}
+
+fn graphviz(command: &str, dot: &str) -> String {
     let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -v 1000000; exec timeout 30 dot -Tsvg"]);
+    shell.args(["-c", &format!("ulimit -v 1000000; exec timeout 30 {command}")]);
     let mut child =
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(dot.as_bytes()).unwrap();
@@ -202,6 +206,22 @@ fn awkward_text_comes_back_as_text(
         .descendants()
         .filter_map(|node| node.attribute(("http://www.w3.org/1999/xlink", "title")));
     assert_eq!(tooltips.collect_vec(), [shown; 2]);
+}
+
+#[rstest]
+#[ignore = "needs Graphviz"]
+fn ids_and_data_read_back_unchanged(
+    #[values(r"a\b", r"end\", r"two\\", r#"q\"x"#, r#"\\"&"#, r"\N")] id: &str,
+) {
+    let space = Table(vec![vec![(1, 7)], vec![]]);
+    let graph = Export::new(&space).reachable(0).unwrap();
+    let picture = Picture::new(&graph)
+        .ids(|node| format!("{node}{id}"))
+        .moves(|_| id.to_owned())
+        .goals(|&node| node == 1);
+    let program = r#"N{printf("%s %s %s\n", $.name, $.distance, $.role)} E{printf("%s %s\n", $.move, $.cost)}"#;
+    let listed = graphviz(&format!("gvpr '{program}'"), &dot(&picture));
+    assert_eq!(listed, format!("0{id} 0 start\n{id} 7\n1{id} 1 goal\n"));
 }
 
 #[rstest]

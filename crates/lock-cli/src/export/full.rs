@@ -28,8 +28,8 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
 
     let (grid, name) =
         (Grid::new(wheels, &job.puzzle.start), |&state: &u64| wheels.format(&lock.code(state)));
-    let mut picture = Picture::labelled(&graph, name)
-        .ids(name)
+    let mut picture = job
+        .picture(&graph, name)
         .title(format!("{}: {phrase}", shape(wheels.radices())))
         .positions(|&state| grid.position(&lock.code(state)))
         .route(|&a, &b| {
@@ -38,7 +38,6 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         .starts(|&state| state == start)
         .goals(|&state| Some(state) == target)
         .blocked(|&state| lock.is_dead(state))
-        .legend_words("target", "deadend")
         .path(&path);
     picture = grid.explain().into_iter().fold(grid.add_axes(picture), Picture::note);
     job.write(|out| picture.write(out))

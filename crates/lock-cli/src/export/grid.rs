@@ -21,6 +21,10 @@ pub struct Grid<'a> {
     wheels: &'a Wheels,
     /// One for each wheel, from left to right.
     levels: Vec<Level>,
+    /// For each wheel, the positions that are laid out, in order.
+    shown: Vec<Vec<u32>>,
+    /// Where each wheel starts.
+    start: Vec<u32>,
     /// The width and height, in cells.
     pub size: Point,
     pub is_labelled: bool,
@@ -30,9 +34,8 @@ pub struct Grid<'a> {
 /// How one wheel repeats the block of the wheels after it.
 #[derive(Clone, Copy)]
 struct Level {
+    /// How many of the wheel's positions are laid out.
     radix: u64,
-    /// Added to a position to centre the start.
-    shift: u64,
     /// 1 for a wheel that runs down, the radix for one that runs across, else it is folded.
     columns: u64,
     block: Point,
@@ -57,17 +60,55 @@ impl Level {
 }
 
 impl<'a> Grid<'a> {
-    /// The lock must be small enough to draw whole.
+    /// The whole lock, which must be small enough to draw.
     pub fn new(wheels: &'a Wheels, start: &Code) -> Self {
         let count = wheels.state_count().expect("the lock was checked against the node limit");
-        let is_labelled = count <= MAX_LABELLED as u64;
         let is_ring = (3..=MAX_RING).contains(&count) && wheels.radices().contains(&(count as u32));
+        let shown = wheels.radices().iter().map(|&radix| (0..radix).collect()).collect();
+        Self::showing(wheels, start, shown, (count <= MAX_LABELLED as u64, is_ring))
+    }
+
+    /// Only the positions that occur in `codes`, unless those make more than `most` cells.
+    pub fn around<'c>(
+        wheels: &'a Wheels,
+        start: &Code,
+        codes: impl Iterator<Item = &'c Code>,
+        most: u64,
+    ) -> Option<Self> {
+        let mut shown = vec![foldhash::HashSet::default(); wheels.radices().len()];
+        for code in codes {
+            shown
+                .iter_mut()
+                .zip(wheels.positions(code))
+                .for_each(|(shown, position)| _ = shown.insert(position));
+        }
+        shown.iter().try_fold(1u64, |cells, shown| {
+            Some(cells * shown.len() as u64).filter(|&cells| cells <= most)
+        })?;
+        Some(Self::showing(
+            wheels,
+            start,
+            shown.into_iter().map(Vec::from_iter).collect(),
+            (false, false),
+        ))
+    }
+
+    fn showing(
+        wheels: &'a Wheels,
+        start: &Code,
+        mut shown: Vec<Vec<u32>>,
+        (is_labelled, is_ring): (bool, bool),
+    ) -> Self {
+        let (start, count) = (
+            wheels.positions(start).collect_vec(),
+            shown.iter().map(|shown| shown.len() as u64).product(),
+        );
+        for (shown, &radix, &start) in itertools::izip!(&mut shown, wheels.radices(), &start) {
+            shown.sort_unstable_by_key(|&position| centred(position, start, radix));
+        }
         let (mut size, mut gaps, mut outer) = ((1.0f64, 1.0f64), (0.0f64, 0.0f64), count);
         let mut levels = Vec::new();
-        for (&radix, start) in
-            wheels.radices().iter().zip(wheels.positions(start).collect_vec()).rev()
-        {
-            let radix = u64::from(radix);
+        for radix in shown.iter().rev().map(|shown| shown.len() as u64) {
             outer /= radix;
             // A wheel that would stretch the page past any mending by the others is folded.
             let stretch = size.0.min(size.1) * radix as f64 / (size.0.max(size.1) * outer as f64);
@@ -78,14 +119,8 @@ impl<'a> Grid<'a> {
             } else {
                 1
             };
-            let shift = (radix + (radix - 1) / 2 - u64::from(start)) % radix;
-            let mut level = Level {
-                radix,
-                shift,
-                columns,
-                block: size,
-                step: (size.0 + gaps.0, size.1 + gaps.1),
-            };
+            let mut level =
+                Level { radix, columns, block: size, step: (size.0 + gaps.0, size.1 + gaps.1) };
             if level.is_folded() && size != (1.0, 1.0) {
                 // Room for a caption over each block.
                 level.step.1 += if is_labelled { 0.3 } else { 1.5 + size.1 / 12.0 };
@@ -104,21 +139,29 @@ impl<'a> Grid<'a> {
         if is_ring {
             size = (2.0 * ring_radius(count) + 1.0, 2.0 * ring_radius(count) + 1.0);
         }
-        Self { wheels, levels, size, is_labelled, is_ring }
+        Self { wheels, levels, shown, start, size, is_labelled, is_ring }
     }
 
     pub fn position(&self, code: &Code) -> Point {
-        let slots = self.levels.iter().zip(self.wheels.positions(code));
-        slots.filter(|(level, _)| level.radix > 1).fold((0.0, 0.0), |(x, y), (level, position)| {
-            let slot = (u64::from(position) + level.shift) % level.radix;
-            if self.is_ring {
-                let turned = slot as f64 - ((level.radix - 1) / 2) as f64;
-                let ((sin, cos), radius) =
-                    ((TAU * turned / level.radix as f64).sin_cos(), ring_radius(level.radix));
-                return (radius * (1.0 + sin), radius * (1.0 - cos));
-            }
-            (x + level.offset(slot).0, y + level.offset(slot).1)
-        })
+        let slots = self.levels.iter().zip(self.wheels.positions(code).enumerate());
+        slots.filter(|(level, _)| level.radix > 1).fold(
+            (0.0, 0.0),
+            |(x, y), (level, (wheel, position))| {
+                let order = |&position: &u32| {
+                    centred(position, self.start[wheel], self.wheels.radices()[wheel])
+                };
+                let slot = self.shown[wheel]
+                    .partition_point(|other| order(other) < order(&position))
+                    as u64;
+                if self.is_ring {
+                    let turned = slot as f64 - ((level.radix - 1) / 2) as f64;
+                    let ((sin, cos), radius) =
+                        ((TAU * turned / level.radix as f64).sin_cos(), ring_radius(level.radix));
+                    return (radius * (1.0 + sin), radius * (1.0 - cos));
+                }
+                (x + level.offset(slot).0, y + level.offset(slot).1)
+            },
+        )
     }
 
     /// Turns within a block are drawn. Those between blocks would bury all but a tiny picture.
@@ -169,8 +212,8 @@ impl<'a> Grid<'a> {
                     () if level.is_folded() => (middle.0, y - 1.4 - level.block.1 / 24.0),
                     () => (middle.0, -margin),
                 };
-                let position = (slot + level.radix - level.shift) % level.radix;
-                picture = picture.caption(at, self.pattern(wheel, position as u32), 1.0);
+                picture =
+                    picture.caption(at, self.pattern(wheel, self.shown[wheel][slot as usize]), 1.0);
             }
         }
         picture
@@ -211,6 +254,12 @@ impl<'a> Grid<'a> {
         (!self.is_ring && !ways.is_empty())
             .then(|| ways + if is_nested { " (from blocks to cells)" } else { "" })
     }
+}
+
+/// Where a position stands among all of its wheel's, with the start in the middle.
+fn centred(position: u32, start: u32, radix: u32) -> u64 {
+    let radix = u64::from(radix);
+    (u64::from(position) + radix + (radix - 1) / 2 - u64::from(start)) % radix
 }
 
 fn ring_radius(count: u64) -> f64 {

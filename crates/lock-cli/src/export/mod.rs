@@ -2,15 +2,18 @@
 
 mod destination;
 mod full;
+mod graphviz;
 mod grid;
+mod path;
 mod search;
 mod solutions;
 
 use std::io::{self, Write};
 
-use lock_puzzle::{Algorithm, Lock, RankedLock, Wheels};
+use lock_puzzle::{Algorithm, Lock, RankedLock, Turn, Wheels};
 use search_core::{Path, StateSpace};
-use search_graph::Export;
+use search_graph::petgraph::EdgeType;
+use search_graph::{Export, Picture, StateGraph};
 
 use self::destination::Destination;
 use crate::args::{self, Format, View};
@@ -36,6 +39,7 @@ pub fn run(args: &args::Export, supervisor: &Supervisor) -> Result<(), Failure> 
     match args.view {
         View::Full => full::draw(&job),
         View::Solutions => solutions::draw(&job),
+        View::Path => path::draw(&job),
         View::Search => search::draw(&job),
     }
 }
@@ -55,6 +59,16 @@ impl<'a> Job<'a> {
 
     fn export<'s, S: StateSpace>(&self, space: &'s S) -> Export<'s, S> {
         Export::new(space).max_nodes(self.args.max_nodes).max_edges(self.args.max_edges)
+    }
+
+    /// A picture in which each state is labelled and identified by its `name`.
+    fn picture<'p, S: StateSpace<Move = Turn, Cost = u64>, Ty: EdgeType>(
+        &self,
+        graph: &'p StateGraph<S, Ty>,
+        name: impl Fn(&S::State) -> String + Copy + 'p,
+    ) -> Picture<'p, S, Ty> {
+        let picture = Picture::labelled(graph, name).ids(name).legend_words("target", "deadend");
+        picture.moves(ToString::to_string).captions(!self.args.no_captions)
     }
 
     /// The lock by ranks, if `copies` of all its states are within the limit.
@@ -78,7 +92,8 @@ impl<'a> Job<'a> {
             View::Search => {
                 "one --algorithm, or --view solutions, which shows only the shortest solutions"
             }
-            View::Solutions => "a nearer target",
+            View::Solutions => "--view path, which shows one solution",
+            View::Path => "a nearer target",
         };
         let size = counted(most.into(), what);
         Failure::Bad(format!(

@@ -111,7 +111,7 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
             picture.caption(at, format!("{title}: {} expanded", counted(*expanded, "state")), 1.2);
     }
     picture = grid.explain().into_iter().fold(picture, Picture::note);
-    job.write(|out| picture.write(out))
+    job.write(|out| picture.captions(!job.args.no_captions).write(out))
 }
 
 /// Each state's colour after `algorithm` has run, and how many expansions it made.

@@ -3,15 +3,16 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use lock_puzzle::{Code, Lock, Turn};
-use search_core::{Limits, Search, StateSpace};
+use num_bigint::BigUint;
+use search_core::{Limits, Path, Search, ShortestPaths, StateSpace};
 use search_graph::{Picture, Route};
 
 use super::grid::Grid;
 use super::{Job, MAX_LABELLED, full};
 use crate::failure::{Failure, Proved};
-use crate::solve::{all_like, count_solutions};
+use crate::solve::count_solutions;
 
-/// A large graph is drawn on the lock's own grid, if the lock has at most this many states.
+/// A large graph is drawn on the lock's own grid, if that has at most this many cells.
 const MAX_GRID: u64 = 100_000;
 
 type Move = (Code, Turn, Code, u64);
@@ -23,10 +24,8 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
     let has_grid = wheels.state_count().is_some_and(|count| count <= MAX_GRID);
     let (root, mut moves, title) = match &path {
         Some(path) => {
-            let (paths, count) = all_like(path, lock, job.supervisor)?;
-            if paths.states().len() > job.args.max_nodes as usize {
-                return Err(job.refusal(search_graph::Error::TooManyNodes(job.args.max_nodes)));
-            }
+            let paths = all_like(path, job)?;
+            let count = paths.count::<BigUint>().expect("a big integer cannot overflow");
             let moves =
                 paths.moves().map(|(from, &turn, to, cost)| (from.clone(), turn, to.clone(), cost));
             (start, moves.collect_vec(), format!("{phrase}: {}", count_solutions(&count)))
@@ -43,15 +42,16 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
     let graph = job.export(lock).flow([root, start, target].into_iter().unique().cloned(), moves);
     let graph = graph.map_err(|error| job.refusal(error))?;
 
-    let grid =
-        (has_grid && graph.graph().node_count() > MAX_LABELLED).then(|| Grid::new(wheels, start));
-    let mut picture = Picture::labelled(&graph, |code| wheels.format(code))
-        .ids(|code| wheels.format(code))
+    let is_large = graph.graph().node_count() > MAX_LABELLED;
+    let grid = is_large
+        .then(|| Grid::around(wheels, start, graph.graph().node_weights(), MAX_GRID))
+        .flatten();
+    let mut picture = job
+        .picture(&graph, |code| wheels.format(code))
         .title(title)
         .starts(|code| code == start)
         .goals(|code| code == target)
         .blocked(|code| lock.is_dead(code))
-        .legend_words("target", "deadend")
         .path(path.as_ref().map_or(&[], |path| &path.states));
     if let Some(grid) = &grid {
         picture = picture.positions(|code| grid.position(code)).route(|_, _| Route::Hidden);
@@ -59,6 +59,65 @@ pub fn draw(job: &Job<'_>) -> Result<(), Failure> {
         picture = picture.note("a blank code is on no shortest solution");
     }
     job.write(|out| picture.write(out))
+}
+
+/// All the solutions that are as short as `path`, unless they have too many codes.
+fn all_like(path: &Path<Lock>, job: &Job<'_>) -> Result<ShortestPaths<Lock>, Failure> {
+    let (lock, supervisor, most) = (&job.puzzle.lock, job.supervisor, job.args.max_nodes as usize);
+    let too_many = || job.refusal(search_graph::Error::TooManyNodes(job.args.max_nodes));
+    if has_more_codes(path, lock, most) {
+        return Err(too_many());
+    }
+    let (target, proved) = (job.puzzle.target()?, Proved::Moves(path.cost));
+    let search = Search::new(lock, job.puzzle.start.clone()).limits(supervisor.limits());
+    let mut search = search.on_progress(|progress| supervisor.note(progress, proved));
+    let outcome =
+        search.all_shortest(|code| code == target, |code| lock.wheels().distance(code, target));
+    let paths = outcome.into_result().map_err(|stop| Failure::Stopped(stop.reason, proved))?;
+    paths.filter(|paths| paths.states().len() <= most).ok_or_else(too_many)
+}
+
+/// Whether a quick look finds more than `most` codes on shortest solutions. Each straight stretch of
+/// `path` can be swapped for any other straight way between its ends, so random ones are tried.
+fn has_more_codes(path: &Path<Lock>, lock: &Lock, most: usize) -> bool {
+    const PATIENCE: usize = 16;
+    let (wheels, mut rng) = (lock.wheels(), fastrand::Rng::with_seed(0));
+    if wheels.state_count().is_some_and(|count| count <= most as u64) {
+        return false;
+    }
+    let (mut found, mut rest): (HashSet<_>, _) =
+        (path.states.iter().cloned().collect(), &path.states[..]);
+    while rest.len() > 1 && found.len() <= most {
+        let len = (0..)
+            .zip(rest)
+            .take_while(|&(moves, code)| wheels.distance(&rest[0], code) == moves)
+            .count();
+        let (from, to, mut misses) = (&rest[0], &rest[len - 1], 0);
+        while misses < PATIENCE && found.len() <= most {
+            let (mut walk, known) = (vec![from.clone()], found.len());
+            // Each walk favours other wheels, so that the walks spread to the far corners.
+            let favour: Vec<_> = wheels.radices().iter().map(|_| rng.f64()).collect();
+            while let Some(here) = walk.last().filter(|&here| here != to) {
+                let (mut best, left) = (None, (len - walk.len()) as u64);
+                lock.successors(here, |turn, next, _| {
+                    let draw = rng.f64() * favour[turn.wheel as usize - 1];
+                    if best.as_ref().is_none_or(|&(most, _)| draw > most)
+                        && wheels.distance(&next, to) < left
+                    {
+                        best = Some((draw, next));
+                    }
+                });
+                match best {
+                    Some((_, next)) => walk.push(next),
+                    None => walk.clear(),
+                }
+            }
+            found.extend(walk);
+            misses = if found.len() > known { 0 } else { misses + 1 };
+        }
+        rest = &rest[len - 1..];
+    }
+    found.len() > most
 }
 
 /// The end that is shut in with at most `most` states, and the moves outward from it.

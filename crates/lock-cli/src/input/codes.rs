@@ -1,12 +1,15 @@
 //! Lists of deadends, kept as text until the wheels are known.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use itertools::Itertools;
 use lock_puzzle::{Code, Wheels};
 
 use super::Place;
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, MAX_RECORD, Token};
+use super::line::has_digit;
+use super::sheet::Sheet;
 use crate::failure::{Failure, quoted};
 
 /// Texts end to end, so that millions cost two allocations.
@@ -41,9 +44,12 @@ impl Codes {
         }
     }
 
-    /// Adds a text. A record is at most 1 GiB, so its offsets fit.
+    /// Adds a text. A list is at most 1 GiB, so its offsets fit.
     #[inline]
     pub(super) fn push(&mut self, text: &str, line: u64) -> Result<(), Failure> {
+        if self.text.len() as u64 > MAX_RECORD {
+            return Err(Failure::at(self.origin.on_line(line), "a list may hold at most 1 GiB"));
+        }
         self.text.try_reserve(text.len().max(64))?;
         self.items.try_reserve(8)?;
         self.text.push_str(text.trim());
@@ -51,17 +57,39 @@ impl Codes {
         Ok(())
     }
 
-    pub fn from_option(list: &str) -> Result<Self, Failure> {
+    /// Adds the texts of a later list.
+    pub(super) fn append(&mut self, other: Self) -> Result<(), Failure> {
+        if self.items.is_empty() {
+            return Ok(*self = other);
+        }
+        other
+            .items()
+            .try_for_each(|(text, line)| self.push(text, other.origin.line + u64::from(line)))
+    }
+
+    /// Brackets and quotes are read as such, unless they are in the `alphabet`.
+    pub fn from_option(list: &str, alphabet: &str) -> Result<Self, Failure> {
+        if list
+            .trim_start()
+            .starts_with(|first| "[{(\"'“‘".contains(first) && !alphabet.contains(first))
+        {
+            let codes = Self::read(Lexer::new("--deadends", Cursor::new(list.to_owned())))?;
+            return Ok(Self { may_have_heading: false, ..codes });
+        }
         let mut codes = Self::new(Place::whole("--deadends"));
-        let texts = list
+        let mut texts = list
             .split(|c: char| c == ',' || c == ';' || c.is_whitespace())
             .filter(|text| !text.is_empty());
-        texts.into_iter().try_for_each(|text| codes.push(text, 0))?;
-        Ok(codes)
+        texts.try_for_each(|text| codes.push(text, 0)).map(|()| codes)
     }
 
     pub fn from_file(path: &Path) -> Result<Self, Failure> {
-        Self::read(Lexer::open(path)?)
+        let mut lexer = Lexer::open(path)?;
+        while lexer.read_ahead()? {}
+        match Sheet::find(lexer.ahead()) {
+            Some(sheet) => sheet.read(lexer.place(), lexer.into_rest()),
+            None => Self::read(lexer),
+        }
     }
 
     pub(super) fn read(mut lexer: Lexer) -> Result<Self, Failure> {
@@ -98,6 +126,11 @@ impl Codes {
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.items().map(|item| item.0)
+    }
+
+    /// The first text that `is_wanted` takes, and its place.
+    pub fn find(&self, is_wanted: impl Fn(&str) -> bool) -> Option<(&str, Place)> {
+        self.items().find(|item| is_wanted(item.0)).map(|(text, line)| (text, self.place(line)))
     }
 
     pub fn first_comment(&self) -> Option<Place> {
@@ -150,9 +183,6 @@ impl Codes {
                 let cause = "may be a header or a code; if it is a header start it with #, else move it down";
                 return Err(Failure::at(self.place(line), format!("{} {cause}", quoted(text))));
             }
-            let has_digits = |text: &&str| {
-                2 * text.matches(|c: char| c.is_numeric()).count() >= text.chars().count()
-            };
             let is_prose = |text: &&str| {
                 is_heading_word(text)
                     || text.contains(' ')
@@ -164,7 +194,7 @@ impl Codes {
             let looks_like_words =
                 if uses_letters { texts.iter().any(is_prose) } else { !is_code_sized };
             if texts.len() == 50
-                || texts.iter().any(|text| is_code(text) || has_digits(text))
+                || texts.iter().any(|text| is_code(text) || has_digit(text))
                 || !looks_like_words
             {
                 // A label may share its line with the codes: `deadends = [...]`.

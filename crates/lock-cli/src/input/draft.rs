@@ -30,28 +30,41 @@ pub(super) enum Key {
     Radix,
     Alphabet,
     Id,
-    Ignored,
+    Expected,
+    /// Stands for a key that is not known, whose value must still be passed over.
+    Unknown,
 }
 
-const KEYS: [(&str, Key); 9] = [
-    ("deadends", Key::Deadends),
-    ("target", Key::Target),
-    ("start", Key::Start),
-    ("wheels", Key::Wheels),
-    ("radix", Key::Radix),
-    ("alphabet", Key::Alphabet),
-    ("id", Key::Id),
-    ("expected", Key::Ignored),
-    ("output", Key::Ignored),
+/// The names of each key, in the order of the variants.
+const NAMES: [&[&str]; 9] = [
+    &["deadends", "死亡数字"],
+    &["target", "目标"],
+    &["start", "initialstate"],
+    &["wheels"],
+    &["radix", "wheelsize"],
+    &["alphabet"],
+    &["id"],
+    &["expected", "output", "return", "输出"],
+    &[""],
 ];
 
 impl Key {
+    /// Case, spaces, hyphens and underscores do not matter.
     pub fn named(name: &str) -> Option<Self> {
-        KEYS.iter().find(|(known, _)| name.trim().eq_ignore_ascii_case(known)).map(|entry| entry.1)
+        use Key::*;
+        let letters = || {
+            name.bytes().filter(|byte| !b" _-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+        };
+        let mut keys = [Deadends, Target, Start, Wheels, Radix, Alphabet, Id, Expected].into_iter();
+        keys.find(|&key| NAMES[key as usize].iter().any(|known| letters().eq(known.bytes())))
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize][0]
     }
 
     pub fn unknown(name: &str, place: Place) -> Failure {
-        let known = "deadends, target, start, wheels, radix, alphabet and id";
+        let known = "deadends, target, start, wheels, radix, alphabet, id and expected";
         Failure::at(place, format!("unknown key {}; the keys are {known}", quoted(name)))
     }
 }
@@ -65,27 +78,68 @@ pub struct Draft {
     pub wheels: Option<Field>,
     pub radix: Option<Field>,
     pub alphabet: Option<Field>,
+    pub expected: Option<Field>,
+    /// The words that were passed over in pasted text.
+    pub plain_words: Codes,
+    /// Whether only a second target began this puzzle, which is a mistake unless deadends follow.
+    pub(super) needs_deadends: bool,
     /// The first thing that is wrong with it.
     pub fault: Option<Failure>,
     /// A bit for each key that has been given.
-    given: u8,
+    given: u16,
 }
 
 impl Draft {
     pub(super) fn new(place: Place) -> Self {
-        let (id, target, start, wheels, radix, alphabet, fault) = Default::default();
+        let (id, target, start, wheels, radix, alphabet, expected, needs_deadends, fault, given) =
+            Default::default();
+        let (deadends, plain_words) = (Codes::new(place.clone()), Codes::new(place.clone()));
         Self {
-            deadends: Codes::new(place.clone()),
             place,
             id,
+            deadends,
             target,
             start,
             wheels,
             radix,
             alphabet,
+            expected,
+            plain_words,
+            needs_deadends,
             fault,
-            given: 0,
+            given,
         }
+    }
+
+    /// Notes that `key` is given, which it may be only once.
+    pub(super) fn give(&mut self, key: Key, place: &Place) -> Result<(), Failure> {
+        if self.has(key) && key != Key::Unknown && key != Key::Expected {
+            return Err(Failure::at(place, format!("{} is given twice", key.name())));
+        }
+        Ok(self.given |= 1 << key as u8)
+    }
+
+    pub(super) fn set(&mut self, key: Key, field: Field) {
+        match key {
+            Key::Target => self.target = Some(field),
+            Key::Start => self.start = Some(field),
+            Key::Wheels => self.wheels = Some(field),
+            Key::Radix => self.radix = Some(field),
+            Key::Alphabet => self.alphabet = Some(field),
+            Key::Expected => self.expected = Some(field),
+            Key::Id => self.id = RawValue::from_string(as_json(&field.text)).ok(),
+            Key::Deadends | Key::Unknown => {}
+        }
+    }
+
+    /// Whether `text` is one of the codes so far.
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        self.target
+            .iter()
+            .chain(&self.start)
+            .map(|field| &field.text[..])
+            .chain(self.deadends.texts())
+            .any(|code| code == text)
     }
 
     pub(super) fn has(&self, key: Key) -> bool {
@@ -110,7 +164,7 @@ impl Draft {
                 Token::Quoted | Token::Word => {
                     let key = Key::named(&lexer.text).unwrap_or_else(|| {
                         self.blame(Key::unknown(&lexer.text, lexer.place()));
-                        Key::Ignored
+                        Key::Unknown
                     });
                     if lexer.next()? != Token::Assign {
                         return Err(lexer.expected("a colon"));
@@ -122,25 +176,18 @@ impl Draft {
         }
     }
 
-    pub(super) fn read_value(&mut self, key: Key, lexer: &mut Lexer) -> Result<(), Failure> {
-        let name = KEYS[key as usize].0;
-        if key != Key::Ignored && self.has(key) {
-            self.blame(lexer.error(format!("{name} is given twice")));
-        }
-        self.given |= 1 << key as u8;
+    fn read_value(&mut self, key: Key, lexer: &mut Lexer) -> Result<(), Failure> {
+        let (name, place, first_line) = (key.name(), lexer.place(), self.place.line);
+        self.give(key, &place).unwrap_or_else(|fault| self.blame(fault));
         let token = lexer.next()?;
-        // A record that stops after a colon must not swallow the next one.
-        if token == Token::Open('{') && lexer.starts_line && !matches!(key, Key::Id | Key::Ignored)
-        {
-            return Err(lexer.expected("a value"));
-        }
         let is_null = token == Token::Word && lexer.text == "null";
         let field = match (key, token) {
             (Key::Id, _) => {
-                self.id = RawValue::from_string(read_json(lexer, 0)?).ok();
-                return Ok(());
+                return Ok(self.id = RawValue::from_string(read_json(lexer, first_line, 0)?).ok());
             }
-            (Key::Ignored, _) => return read_json(lexer, 0).map(drop),
+            (Key::Expected | Key::Unknown, _) => {
+                Some(Field { text: read_json(lexer, first_line, 0)?, is_list: false, place })
+            }
             (Key::Deadends, Token::Open('[')) => {
                 return read_list(lexer, "a code", |lexer| {
                     self.deadends.push(&lexer.text, lexer.line)
@@ -167,16 +214,10 @@ impl Draft {
             _ => {
                 let wanted = if key == Key::Deadends { "a list in [ ]" } else { "a single value" };
                 self.blame(lexer.expected(&format!("{wanted} for {name}")));
-                return read_json(lexer, 0).map(drop);
+                return read_json(lexer, first_line, 0).map(drop);
             }
         };
-        *match key {
-            Key::Target => &mut self.target,
-            Key::Start => &mut self.start,
-            Key::Wheels => &mut self.wheels,
-            Key::Radix => &mut self.radix,
-            _ => &mut self.alphabet,
-        } = field;
+        field.into_iter().for_each(|field| self.set(key, field));
         Ok(())
     }
 }
@@ -209,14 +250,29 @@ fn read_list(
     }
 }
 
-/// Reads any value, which begins with the last token, as strict JSON.
-pub(super) fn read_json(lexer: &mut Lexer, depth: usize) -> Result<String, Failure> {
+/// A bare word as JSON: itself if it is a number or the like, and else a string.
+fn as_json(word: &str) -> String {
+    if serde_json::from_str::<&RawValue>(word).is_ok() {
+        word.to_owned()
+    } else {
+        serde_json::Value::from(word).to_string()
+    }
+}
+
+/// Reads any value, which begins with the last token, as strict JSON. Its record began on `first_line`.
+pub(super) fn read_json(
+    lexer: &mut Lexer,
+    first_line: u64,
+    depth: usize,
+) -> Result<String, Failure> {
     let as_string = |text: &str| serde_json::Value::from(text).to_string();
     let (open, close) = match lexer.last() {
-        Token::Word if serde_json::from_str::<&RawValue>(&lexer.text).is_ok() => {
-            return Ok(lexer.text.clone());
+        Token::Word => return Ok(as_json(&lexer.text)),
+        Token::Quoted => return Ok(as_string(&lexer.text)),
+        // A record of one line that is cut short must not swallow the next.
+        Token::Open('{') if lexer.starts_line && lexer.previous_line == first_line => {
+            return Err(lexer.expected("a value"));
         }
-        Token::Word | Token::Quoted => return Ok(as_string(&lexer.text)),
         Token::Open(_) if depth == MAX_NESTING => {
             return Err(
                 lexer.error(format!("values are nested past the limit of {MAX_NESTING} levels"))
@@ -242,7 +298,7 @@ pub(super) fn read_json(lexer: &mut Lexer, depth: usize) -> Result<String, Failu
             _ if open == '{' => return Err(lexer.expected("a key or }")),
             _ => {}
         }
-        json += &read_json(lexer, depth + 1)?;
+        json += &read_json(lexer, first_line, depth + 1)?;
         json.push(',');
     }
     Ok(format!("{}{close}", json.trim_end_matches(',')))

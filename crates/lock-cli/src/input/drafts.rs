@@ -1,17 +1,20 @@
-//! A stream of puzzles: JSON objects, alone, in lines or in an array, or one pasted puzzle.
+//! A stream of puzzles: JSON objects, alone, in lines or in an array, or pasted text.
 
+use std::io::{Cursor, Read};
 use std::path::Path;
+use std::rc::Rc;
 
 use super::draft::{Draft, read_json};
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, MAX_RECORD, Token};
 use super::{Place, pasted};
 use crate::failure::Failure;
 
 pub struct Drafts {
-    /// `None` if the options are the whole puzzle.
+    /// JSON, which is read a record at a time.
     lexer: Option<Lexer>,
+    /// The puzzles of pasted text, or the blank one that the options fill in.
+    ready: std::vec::IntoIter<Draft>,
     is_in_array: bool,
-    is_done: bool,
     count: u64,
 }
 
@@ -20,57 +23,84 @@ impl Drafts {
         Self::read(path.map(Lexer::open).transpose()?)
     }
 
-    fn read(mut lexer: Option<Lexer>) -> Result<Self, Failure> {
-        if let Some(lexer) = &mut lexer {
-            // Stop as soon as an object shows, since more may not have been written yet.
-            while !has_objects(lexer.ahead()) && lexer.read_ahead()? {}
-            lexer.is_json = has_objects(lexer.ahead());
-        }
-        Ok(Self { lexer, is_in_array: false, is_done: false, count: 0 })
+    fn read(lexer: Option<Lexer>) -> Result<Self, Failure> {
+        let new = |lexer, ready: Vec<_>| {
+            Ok(Self { lexer, ready: ready.into_iter(), is_in_array: false, count: 0 })
+        };
+        let Some(mut lexer) = lexer else {
+            return new(None, vec![Draft::new(Place::whole("the options"))]);
+        };
+        // Stop as soon as an object shows, since more may not have been written yet.
+        while !has_objects(lexer.ahead()) && lexer.read_ahead()? {}
+        lexer.is_json = has_objects(lexer.ahead());
+        if lexer.is_json { new(Some(lexer), Vec::new()) } else { new(None, read_pasted(lexer)?) }
     }
 
     pub fn is_batch(&self) -> bool {
-        self.count > 1 || self.is_in_array || !self.is_done && !self.may_block()
+        self.count > 1 || self.is_in_array || !self.may_block()
     }
 
     pub fn may_block(&self) -> bool {
-        self.lexer.as_ref().is_none_or(|lexer| lexer.ahead().trim_ascii_start().is_empty())
+        self.ready.len() == 0
+            && self.lexer.as_ref().is_none_or(|lexer| lexer.ahead().trim_ascii_start().is_empty())
     }
 
     /// The next puzzle. There is always a first, if only to carry an error.
     pub fn next(&mut self) -> Option<Draft> {
-        if self.is_done {
-            return None;
-        }
         self.count += 1;
-        let Some(lexer) = &mut self.lexer else {
-            self.is_done = true;
-            return Some(Draft::new(Place::whole("the options")));
-        };
+        let Some(lexer) = &mut self.lexer else { return self.ready.next() };
         lexer.begin_record();
+        let found = seek_object(lexer, &mut self.is_in_array, self.count == 1);
         let mut draft = Draft::new(lexer.place());
-        let verdict = if lexer.is_json {
-            match seek_object(lexer, &mut self.is_in_array, self.count == 1) {
-                Ok(false) => return None,
-                Ok(true) => {
-                    draft = Draft::new(lexer.place());
-                    draft
-                        .read_object(lexer)
-                        .inspect_err(|_| recover(lexer, draft.place.line, self.is_in_array))
-                }
-                Err(failure) => Err(failure),
+        let verdict = match found {
+            Ok(false) => return None,
+            Ok(true) => {
+                (draft.read_object(lexer).and_then(|()| end_record(lexer, self.is_in_array)))
+                    .inspect_err(|_| recover(lexer, draft.place.line, self.is_in_array))
             }
-        } else {
-            self.is_done = true;
-            pasted::read(&mut draft, lexer)
+            Err(failure) => Err(failure),
         };
+        draft.deadends.comment = lexer.comment;
         if let Err(failure) = verdict {
             draft.blame(failure);
-            self.is_done |= lexer.last() == Token::End;
+            self.lexer.take_if(|lexer| lexer.last() == Token::End);
         }
-        draft.deadends.comment = lexer.comment;
         Some(draft)
     }
+}
+
+/// Comments are passed over, unless the whole puzzle stands behind comment marks.
+fn read_pasted(lexer: Lexer) -> Result<Vec<Draft>, Failure> {
+    let (place, mut text) = (lexer.place(), Vec::new());
+    lexer
+        .into_rest()
+        .take(MAX_RECORD + (1 << 20))
+        .read_to_end(&mut text)
+        .map_err(|error| Failure::at(&place, error))?;
+    let text = Rc::<[u8]>::from(text);
+    for reads_comments in [false, true] {
+        let mut lexer = Lexer::new(&place.origin, Cursor::new(text.clone()));
+        lexer.reads_comments = reads_comments;
+        let mut drafts = pasted::read(&mut lexer)?;
+        if !drafts.is_empty() {
+            drafts.iter_mut().for_each(|draft| draft.deadends.comment = lexer.comment);
+            return Ok(drafts);
+        }
+    }
+    Err(Failure::at(
+        place,
+        "there is no puzzle here: the file is empty, or has no deadends and no target",
+    ))
+}
+
+/// Outside an array, only a comma, a comment or another record may follow a record on its line.
+fn end_record(lexer: &mut Lexer, is_in_array: bool) -> Result<(), Failure> {
+    while !is_in_array && !matches!(lexer.next_on_line()?, None | Some('{' | '#' | '/')) {
+        if lexer.next()? != Token::Comma {
+            return Err(lexer.expected("the end of the line"));
+        }
+    }
+    Ok(())
 }
 
 /// Whether some line opens an object, perhaps within an array.
@@ -104,7 +134,7 @@ fn seek_object(lexer: &mut Lexer, is_in_array: &mut bool, is_first: bool) -> Res
             Ok(_) => lexer.expected("a puzzle in { }"),
             Err(fault) => fault,
         };
-        if !*is_in_array || read_json(lexer, 0).is_err() {
+        if !*is_in_array || read_json(lexer, 0, 0).is_err() {
             recover(lexer, lexer.line, *is_in_array);
         }
         return Err(fault);
@@ -115,7 +145,7 @@ fn seek_object(lexer: &mut Lexer, is_in_array: &mut bool, is_first: bool) -> Res
 fn recover(lexer: &mut Lexer, first_line: u64, is_in_array: bool) {
     // Further errors in the wreckage would only repeat the first.
     if lexer.line == first_line && !is_in_array {
-        let _ = lexer.rest_of_line();
+        let _ = lexer.skip_line();
         return;
     }
     let (mut token, mut follows_comma) = (Ok(lexer.last()), false);
@@ -157,10 +187,11 @@ mod tests {
             bytes.truncate(bytes.len().saturating_sub(rng.usize(..2)));
             let lexer = || Lexer::new("fuzz", Cursor::new(bytes.clone()));
 
-            let mut drafts = Drafts::read(Some(lexer())).unwrap();
-            let drafts: Vec<_> = std::iter::from_fn(|| drafts.next()).take(100).collect();
+            let mut read = Drafts::read(Some(lexer()));
+            let drafts: Vec<_> =
+                std::iter::from_fn(|| read.as_mut().ok()?.next()).take(100).collect();
             assert!(
-                (1..=count + 1).contains(&drafts.len()),
+                (usize::from(read.is_ok())..=count + 1).contains(&drafts.len()),
                 "{:?}",
                 String::from_utf8_lossy(&bytes)
             );

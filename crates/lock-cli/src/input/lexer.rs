@@ -6,11 +6,11 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Place;
+use super::{Place, terminal};
 use crate::failure::{Failure, quoted};
 
 /// The most text in one puzzle or deadends file. A batch may be any length.
-const MAX_RECORD: u64 = 1 << 30;
+pub const MAX_RECORD: u64 = 1 << 30;
 const MAX_TOKEN: usize = 1 << 20;
 const BUFFER: usize = 1 << 16;
 
@@ -49,6 +49,10 @@ pub struct Lexer {
     pub comment: Option<u64>,
     /// In JSON a curly quote inside straight ones is text. In pasted text it closes them.
     pub is_json: bool,
+    /// Whether comment marks are passed over, and what follows them is read.
+    pub reads_comments: bool,
+    /// The line of the token before the last.
+    pub previous_line: u64,
 }
 
 fn punctuation(character: char) -> Option<Token> {
@@ -85,7 +89,7 @@ impl Lexer {
     /// Reads a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self, Failure> {
         if path.as_os_str() == "-" {
-            return Ok(Self::new("standard input", io::stdin()));
+            return Ok(Self::new("standard input", terminal::stdin()));
         }
         let name = path.display().to_string();
         Ok(Self::new(&name, File::open(path).map_err(|error| Failure::at(&name, error))?))
@@ -112,6 +116,8 @@ impl Lexer {
             starts_line: true,
             comment: None,
             is_json: false,
+            reads_comments: false,
+            previous_line: 0,
         }
     }
 
@@ -151,6 +157,11 @@ impl Lexer {
     /// What has been read but not yet lexed.
     pub fn ahead(&self) -> &[u8] {
         &self.buffer[self.cursor..]
+    }
+
+    /// The text that has not been lexed yet.
+    pub fn into_rest(self) -> impl Read {
+        io::Cursor::new(self.ahead().to_vec()).chain(self.source)
     }
 
     /// Reads more, unless the input has ended or a buffer's worth is already waiting.
@@ -215,18 +226,14 @@ impl Lexer {
         Ok(())
     }
 
-    /// Passes over the rest of the last token's line, and returns the beginning of that.
-    pub fn rest_of_line(&mut self) -> Result<String, Failure> {
-        let mut rest = String::new();
+    /// Passes over the rest of the last token's line.
+    pub fn skip_line(&mut self) -> Result<(), Failure> {
         while let Some(character) =
             self.peek()?.filter(|character| !matches!(character, '\n' | '\r'))
         {
             self.cursor += character.len_utf8();
-            if rest.len() < BUFFER {
-                rest.push(character);
-            }
         }
-        Ok(rest)
+        Ok(())
     }
 
     /// The next character on this line that is not blank.
@@ -260,7 +267,8 @@ impl Lexer {
             self.token = Token::End;
             return Ok(Token::End);
         };
-        self.starts_line = std::mem::replace(&mut self.line, self.cursor_line) != self.cursor_line;
+        self.previous_line = std::mem::replace(&mut self.line, self.cursor_line);
+        self.starts_line = self.previous_line != self.line;
         self.text.clear();
         if let Some(token) = punctuation(first) {
             self.cursor += first.len_utf8();
@@ -288,9 +296,10 @@ impl Lexer {
             let follows_return =
                 std::mem::replace(&mut self.follows_return, character == Some('\r'));
             match character {
+                Some('#' | '/') if self.reads_comments => self.cursor += 1,
                 Some('#' | '/' | '`') if is_comment(self.ahead()) => {
                     self.comment.get_or_insert(self.cursor_line);
-                    self.rest_of_line()?;
+                    self.skip_line()?;
                 }
                 Some(blank) if is_blank(blank) => {
                     self.cursor_line +=

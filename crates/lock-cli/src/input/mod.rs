@@ -7,7 +7,10 @@ mod codes;
 mod draft;
 mod drafts;
 mod lexer;
+mod line;
 mod pasted;
+mod sheet;
+pub mod terminal;
 
 use std::fmt;
 use std::sync::Arc;

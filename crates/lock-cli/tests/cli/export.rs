@@ -13,6 +13,7 @@ use crate::{CLASSIC, command, openlock, run};
 #[case("--wheels 30", "more than 2,000,000 nodes")]
 #[case("--wheels 2 --max-edges 199", "more than 199 edges; raise --max-edges")]
 #[case("--target 55 --view solutions --max-nodes 99", "more than 99 nodes")]
+#[case("--target 5555555 --view solutions --max-nodes 1000 --timeout 2s", "more than 1,000 nodes")]
 #[case("--view search", "there is no target")]
 #[case("--algorithm bfs", "only --view search")]
 fn a_refusal_writes_nothing(#[case] args: &str, #[case] message: &str) {
@@ -46,6 +47,61 @@ fn a_file_is_replaced_whole_and_the_input_never() {
     assert_eq!(export("in.txt -o out.dot").code, 0);
     assert_eq!(read("out.dot"), export("in.txt").out);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::appending(
+    "echo KEEP >log; $0 export --target 3 -o /dev/stdout >>log; head -2 log",
+    "KEEP\ngraph {\n"
+)]
+#[case::descriptor(
+    "echo KEEP >log; $0 export --target 3 -o /dev/fd/3 3>>log; head -2 log",
+    "KEEP\ngraph {\n"
+)]
+#[case::dangling_link(
+    "ln -s new link; $0 export --target 3 -o link; readlink link; head -1 new",
+    "new\ngraph {\n"
+)]
+#[case::hard_link(
+    "seq 9999 >a; ln a b; $0 export --target 3 -o a; $0 export --target 3 | cmp - b; ls -A",
+    "a\nb\n"
+)]
+#[case::owner(
+    "echo >a; chmod 640 a; chown 7:7 a 2>&-; old=$(stat -c %u:%g:%a a); $0 export -o a; stat -c %u:%g:%a a | grep -c $old",
+    "1\n"
+)]
+#[case::terminated(
+    "$0 export --wheels 6 -o a 2>&- & until ls -A | grep -q .; do sleep 0.01; done; kill $!; wait $! 2>&-; echo $?; ls -A",
+    "143\n"
+)]
+#[case::no_graphviz("PATH= $0 export -o a.svg 2>&1 | grep -c 'apt install graphviz'; ls -A", "1\n")]
+fn writing_a_file_harms_nothing_else(#[case] script: &str, #[case] expected: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let run = crate::shell(&format!("cd '{}'; {script}", folder.path().display()), "");
+    assert_eq!((&run.out[..], &run.err[..]), (expected, ""));
+}
+
+#[rstest]
+#[case("a.svg", "<?xml")]
+#[case("a.PNG", "PNG")]
+#[case("a.pdf", "%PDF")]
+#[ignore = "needs Graphviz"]
+fn a_pictures_name_chooses_its_format(#[case] name: &str, #[case] magic: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    assert_eq!(openlock(&format!("export --target 12 -o {}", path.display()), "").code, 0);
+    assert!(String::from_utf8_lossy(&fs::read(path).unwrap()[..6]).contains(magic));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Graphviz"]
+fn without_captions_the_classic_lock_is_its_states_and_their_data() {
+    let program = r#"BEG_G{print(nNodes($G))} N[role!=""&&role!="path"]{print($.name,$.role,$.distance)} E[$.tail.name=="0000"&&$.head.name=="0009"]{print($.move,$.cost)}"#;
+    let dot = openlock("export --target 0202 --deadends 0201 --no-captions", "").out;
+    let listed = crate::shell(&format!("timeout 30 gvpr '{program}' | sort"), dot).out;
+    assert_eq!(listed, "0000start0\n0201deadend\n0202goal4\n10000\nwheel 4 down1\n");
 }
 
 #[cfg(target_os = "linux")]
@@ -84,7 +140,7 @@ fn a_failed_write_is_an_error_and_keeps_the_old_file() {
 #[ignore = "needs Graphviz"]
 fn plain_dot_draws_every_view_without_a_warning(
     #[case] lock: &str,
-    #[values("full", "solutions", "search")] view: &str,
+    #[values("full", "solutions", "path", "search")] view: &str,
 ) {
     let exported = openlock(&format!("export {lock} --view {view}"), "");
     assert_eq!((exported.code, &exported.err[..]), (0, ""));

@@ -38,6 +38,7 @@ fn a_puzzle_is_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 #[case::lines("0001\n7777\n")]
 #[case::separators("\"7777\";'8888' 0001,\t6666")]
 #[case::spreadsheet(utf16("My lock, revised\r\n\r\n\"Dead ends\",\r\n0001,\r\n\"\",\r\n"))]
+#[case::columns("Audit\n\nNo.;Dead ends;Note\n1;0001;\"near; see 0010\"\n2;;\n3;7777;far\n")]
 #[case::formulas("Code\n=\"0001\"")]
 #[case::comments("# none of these: 0010\n0001 # but this")]
 #[case::pasted("deadends = [\"0001\"]")]
@@ -50,13 +51,8 @@ fn deadends_are_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 #[case("-", "", "standard input: there is no puzzle here")]
 #[case("-", "[]", "there is no target")]
 #[case("-", "{\"target\":\"0202\",\n\"deadend\":[]}", "line 2: unknown key \"deadend\"")]
-#[case("-", "dead_ends = [\"0201\"]\ntarget = 0202", "line 1: unknown key \"dead_ends\"")]
-#[case(
-    "-",
-    "deadends 0201 0101\ntarget = 0202",
-    "line 1: expected a list in [ ] for deadends, but found \"0201\""
-)]
-#[case("-", "avoid 0201\ntarget = 0202", "line 1: cannot tell what \"avoid 0201\" means")]
+#[case("-", "forbidden = [\"0201\"]\ntarget = 0202", "line 1: \"0201\" could be data")]
+#[case("-", "avoid 0201\ntarget = 0202", "line 1: \"0201\" could be data")]
 #[case(
     "-",
     "target = 0202\ndeadends = [\"0201\",\n\"0101\"",
@@ -71,11 +67,23 @@ fn deadends_are_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 #[case(
     "-",
     "{\"target\":\"0202\",\"deadends\":[\n201]}",
-    "line 2: the deadend \"201\" has 3 digit(s), but the lock has 4 wheels; were leading zeros lost?"
+    "the target \"0202\" has 4 (standard input, line 1), and the deadend \"201\" has 3 (standard input, line 2); were leading zeros lost?"
 )]
-#[case("-", "{\"target\":202,\"deadends\":[1201,1101]}", "the target \"202\" has 3 digit(s)")]
+#[case("-", "{\"target\":202,\"deadends\":[1201,1101]}", "the target \"202\" has 3 (")]
+#[case("--target 0202 --deadends-file -", "201\n101", "were leading zeros lost?")]
+#[case(
+    "--target 0202 --deadends-file -",
+    "deadends,target\n0201,0202",
+    "line 1: the column \"target\""
+)]
+#[case(
+    "--target 0202 --deadends-file -",
+    "note,deadends\na,0201\nb,0101,0102",
+    "line 3: \"0102\" stands in a column"
+)]
+#[case("- --alphabet acdlmorw", "target = warm\nstrat = cold", "line 2: \"cold\" is a code")]
 #[case("-", "{\"target\":\"02\",\"radix\":[3]}", "has 2 position(s), but the lock has 1 wheel(s)")]
-#[case("-", "[\"0201\"]\n0202\n0303", "line 3: \"0303\" stands alone")]
+#[case("-", "[\"0201\"]\n0202\n0303", "line 3: \"0303\" could be data")]
 #[case("-", &format!("{{\"id\":{}", "[".repeat(100_000)), "nested past the limit of 64")]
 #[case("-", &"1".repeat(2 << 20), "past the limit of 1 MiB")]
 #[case("-", "{\0\"\0", "a NUL byte")]
@@ -144,6 +152,15 @@ fn bad_input_names_its_place_value_and_cause(
 }
 
 #[test]
+fn a_list_may_be_given_as_an_option_and_a_radix_as_a_float() {
+    let run = openlock(
+        r#"solve - --deadends ["0001","7777"] --format moves"#,
+        r#"{"target":"0002","radix":10.0}"#,
+    );
+    assert_eq!(run.out, "4\n");
+}
+
+#[test]
 fn options_override_fields_and_deadends_add_up() {
     let run = openlock(
         "solve - --target 5 --radix 12 --deadends b --format moves",
@@ -161,6 +178,11 @@ fn options_override_fields_and_deadends_add_up() {
 #[case::cut_in_a_list(r#"{"deadends":["1","#)]
 #[case::cut_in_a_quote(r#"{"deadends":["1"#)]
 #[case::cut_after_a_colon(r#"{"target":"#)]
+#[case::cut_after_expected(r#"{"target":"1","expected":"#)]
+#[case::cut_after_id(r#"{"id":"#)]
+#[case::cut_in_an_id(r#"{"id":["#)]
+#[case::stray_brace(r#"{"target":"1"}}"#)]
+#[case::brace_too_soon(r#"{"target":"1"},"deadends":["1"]}"#)]
 #[case::cut_before_a_brace(r#"{"target":"1""#)]
 fn a_bad_puzzle_spoils_only_itself(#[case] bad: &str, #[values(0, 1)] position: usize) {
     let mut lines = vec![r#"{"target":"1"}"#, r#"{"target":"2"}"#];

@@ -83,7 +83,7 @@ fn ctrl_c_reports_what_was_proved() {
     assert_eq!(crate::shell(&format!("sleep 0.2; kill -INT {}", child.id()), "").code, 0);
     let result: Value = serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
     assert_eq!((&result["reason"], &result["lower_bound"]), (&json!("interrupted"), &json!(100)));
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
 }
 
 #[cfg(target_os = "linux")]

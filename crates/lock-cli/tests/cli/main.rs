@@ -3,6 +3,7 @@
 mod export;
 mod input;
 mod long_runs;
+mod pasted;
 mod results;
 mod shared_data;
 

@@ -18,6 +18,12 @@ pub trait Cost: Copy + PartialOrd + Zero {
     /// `self + other` for valid costs, or `None` if the sum overflows. A sum of your own type is
     /// taken to have overflowed if it is less than an operand.
     fn checked_sum(self, other: Self) -> Option<Self>;
+
+    /// Whether a move of this cost does not exist, which is what a primitive float's infinity means.
+    #[inline]
+    fn is_absent(self) -> bool {
+        is_infinite(self)
+    }
 }
 
 /// If `$cost` has one of the listed types, binds `$it` to it and returns `$result`. The size test

@@ -91,8 +91,8 @@ fn ids<S: StateSpace, Ty: EdgeType>(picture: &Picture<'_, S, Ty>) -> io::Result<
     let mut ids = Ids { text: Vec::new(), bounds: vec![0] };
     for (nth, state) in graph.node_weights().enumerate() {
         match &picture.id {
-            Some(id) => escape(&mut ids.text, &id(state), Context::Id),
-            None => escape(&mut ids.text, itoa::Buffer::new().format(nth), Context::Id),
+            Some(id) => escape(&mut ids.text, &id(state), Context::Data),
+            None => escape(&mut ids.text, itoa::Buffer::new().format(nth), Context::Data),
         }
         ids.bounds.push(ids.text.len());
     }

@@ -43,6 +43,13 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
             if let Some(&point) = self.points.get(node.index()) {
                 dot.attributes("pos=\"").point(self.in_points(point)).raw("\"");
             }
+            if let Some(depth) = self.depths[node.index()] {
+                dot.attributes("distance=").raw(itoa::Buffer::new().format(depth));
+            }
+            if mark != Mark::Plain {
+                dot.attributes("role=")
+                    .raw(["deadend", "path", "goal", "start"][mark as usize - 1]);
+            }
             if self.is_labelled {
                 dot.text("label=", &(picture.label)(state), Context::Label);
                 if fill.is_dark() {
@@ -72,7 +79,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
             }
             .end()?;
         }
-        self.write_captions(dot)
+        if picture.has_captions { self.write_captions(dot) } else { Ok(()) }
     }
 
     /// The user's captions and, since a dot is easy to miss, the names of a few starts and goals.

@@ -1,5 +1,6 @@
 //! Beam search, and an anytime search made of ever wider beams.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::weighted::bound_at_starts;
@@ -115,17 +116,18 @@ struct Beam<S: StateSpace, R: Registry<S>, G, H> {
 struct Gatherer<'a, S: StateSpace, H> {
     next: &'a mut Vec<Candidate<S::Cost>>,
     estimate: &'a mut H,
-    space: &'a S,
+
     budget: &'a Budget<'a>,
     fault: Option<(Reason, usize)>,
 }
 
-impl<S: StateSpace, R: Registry<S>, H: FnMut(&S::State) -> S::Cost> Listener<S, R>
-    for Gatherer<'_, S, H>
-{
+impl<S: StateSpace, H: FnMut(&S::State) -> S::Cost> Listener<S> for Gatherer<'_, S, H> {
     #[inline]
-    fn hear(&mut self, registry: &R, id: usize, g: S::Cost) {
-        let h = (self.estimate)(&registry.state(self.space, id));
+    fn hear<'s>(&mut self, state: impl FnOnce() -> Cow<'s, S::State>, id: usize, g: S::Cost)
+    where
+        S::State: 's,
+    {
+        let h = (self.estimate)(&state());
         let stored = match steering(g, h) {
             _ if !is_valid(h) => Err(Reason::bad_estimate(h)),
             Some(h) => {
@@ -226,8 +228,7 @@ impl<S: StateSpace, R: Registry<S>, G: FnMut(&S::State) -> bool, H: FnMut(&S::St
         let Self { tree, estimate, layer, next, .. } = self;
         std::mem::swap(layer, next);
         next.clear();
-        let gatherer =
-            &mut Gatherer { next, estimate, space: run.space, budget: run.budget(), fault: None };
+        let gatherer = &mut Gatherer { next, estimate, budget: run.budget(), fault: None };
         if is_first {
             layer.clear();
             tree.plant(roots(run.space, run.starts), gatherer, run)?;

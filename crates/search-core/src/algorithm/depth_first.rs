@@ -1,5 +1,7 @@
 //! Depth-first search, for any path at all and for counting the paths of an acyclic space.
 
+use std::borrow::Cow;
+
 use num_traits::{CheckedAdd, One, Zero};
 
 use crate::answer::outcome::Outcome;
@@ -113,7 +115,7 @@ struct WalkColumns<'a, S: StateSpace> {
     verdict: Result<(), Reason>,
 }
 
-impl<S: StateSpace> Columns<S, HashRegistry<S::State>> for WalkColumns<'_, S> {
+impl<S: StateSpace> Columns<S> for WalkColumns<'_, S> {
     type Arrival = Arrival<S>;
 
     fn reserve(&mut self, room: usize, _: &[Waiting<S::State, Arrival<S>>]) -> Result<(), Reason> {
@@ -121,13 +123,15 @@ impl<S: StateSpace> Columns<S, HashRegistry<S::State>> for WalkColumns<'_, S> {
     }
 
     #[inline]
-    fn arrive(
+    fn arrive<'s>(
         &mut self,
-        _: &HashRegistry<S::State>,
+        _: impl FnOnce() -> Cow<'s, S::State>,
         id: usize,
         is_new: bool,
         (action, cost): Arrival<S>,
-    ) {
+    ) where
+        S::State: 's,
+    {
         if is_new {
             self.marks.push(Mark::Unentered);
         }

@@ -120,7 +120,7 @@ impl<'a> Budget<'a> {
         // Small buffers grow fast, to spare the allocator. Near the limit growth slows, so that
         // one buffer's slack does not starve the others.
         let size = size.max(1);
-        let wanted = if old * size < 1 << 14 { (3 * old).max(512 / size) } else { old };
+        let wanted = if old * size < 1 << 14 { (3 * old).max(1000 / size) } else { old };
         let affordable = self.limits.memory.map_or(wanted, |_| self.memory_left() / 8 / size);
         let capacity = needed.max(old + wanted.min(affordable));
         self.charge((capacity - old).saturating_mul(size)).map(|()| capacity)

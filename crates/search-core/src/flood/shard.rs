@@ -4,6 +4,7 @@
 //! so the registry is also its queue. Shards work in rounds: each expands some of its states and
 //! posts their successors to the owners, who look them up in the next round.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -129,7 +130,7 @@ struct Recorder<'a, C, T> {
     budget: &'a Budget<'a>,
 }
 
-impl<S: StateSpace, T: Tally> Columns<S, HashRegistry<S::State>> for Recorder<'_, S::Cost, T> {
+impl<S: StateSpace, T: Tally> Columns<S> for Recorder<'_, S::Cost, T> {
     type Arrival = Link<S::Cost>;
 
     #[inline]
@@ -153,7 +154,15 @@ impl<S: StateSpace, T: Tally> Columns<S, HashRegistry<S::State>> for Recorder<'_
     }
 
     #[inline(always)]
-    fn arrive(&mut self, _: &HashRegistry<S::State>, id: usize, is_new: bool, link: Link<S::Cost>) {
+    fn arrive<'s>(
+        &mut self,
+        _: impl FnOnce() -> Cow<'s, S::State>,
+        id: usize,
+        is_new: bool,
+        link: Link<S::Cost>,
+    ) where
+        S::State: 's,
+    {
         if is_new && self.ancestry.keeps_paths {
             append(&mut self.ancestry.parents, || link.parent);
             if const { S::CLOSURE.is_some() } {

@@ -1,90 +1,148 @@
-//! A radix heap (Ahuja, Mehlhorn, Orlin and Tarjan) in base 64, for integer priorities that are all
-//! above a floor.
+//! A bucket for each integer priority in a window that slides upward (Dial's queue).
 //!
-//! An entry waits in the bucket named by the highest digit in which its f differs from the floor,
-//! except that the two lowest digits count as one. So costs into the thousands get a bucket each,
-//! and no cost, however large, needs more than a row of buckets for each digit.
+//! The buckets form a ring, and each is a linked list in one shared array. So a small search makes
+//! only two allocations, and neither pushing nor popping has a branch that is hard to predict.
 
-use crate::budget::Budget;
+use std::hint::select_unpredictable;
+
+use crate::budget::reason::Reason;
+use crate::budget::{Budget, append};
 use crate::space::block::ranks_in;
+use crate::space::cost::Cost;
 
-const DIGIT_BITS: u32 = 6;
-const BASE: usize = 1 << DIGIT_BITS;
-/// An emptied bucket's memory is used again only up to this many entries.
-pub const SPARE: usize = 1 << 10;
+/// The window's width at first, and once it has proved too narrow.
+const NARROW: usize = 64;
+pub const WIDE: usize = 4096;
+/// The end of a list. Link 0 stands for it, and has a g of zero.
+const END: u32 = 0;
 
-pub struct Buckets<E> {
-    /// A row for each value of the second digit, then one for each higher digit. So rows, like the
-    /// buckets in them, are in order of f.
-    rows: Vec<Option<Box<Row<E>>>>,
-    /// A bit for each row that is not empty.
-    occupied: u128,
-    spares: Vec<Vec<E>>,
+#[derive(Clone, Copy)]
+struct Link<C, I> {
+    g: C,
+    id: I,
+    next: u32,
 }
 
-struct Row<E> {
-    /// A bit for each bucket that is not empty.
-    occupied: u64,
-    buckets: [Vec<E>; BASE],
+pub struct Buckets<C, I> {
+    /// For each bucket, its first link. Then, 32 to a word, a bit for each that is not empty.
+    table: Vec<u32>,
+    pub width: usize,
+    links: Vec<Link<C, I>>,
+    /// The list of links that are not in use.
+    free: u32,
+    pub len: usize,
 }
 
-impl<E> Default for Buckets<E> {
+impl<C, I> Default for Buckets<C, I> {
     fn default() -> Self {
-        Self { rows: Vec::new(), occupied: 0, spares: Vec::new() }
+        Self { table: Vec::new(), width: NARROW, links: Vec::new(), free: END, len: 0 }
     }
 }
 
-impl<E> Buckets<E> {
-    /// The bucket for an entry whose key is `f`. It is marked as occupied.
+impl<C: Cost, I: Copy> Buckets<C, I> {
+    pub fn clear(&mut self) {
+        self.table.fill(END);
+        self.links.truncate(1);
+        (self.free, self.len) = (END, 0);
+    }
+
+    pub fn release(&mut self, budget: &Budget<'_>) {
+        budget.release(std::mem::take(self).links);
+    }
+
+    /// Adds an entry to the bucket for `f`, of which only the low bits matter.
     #[inline(always)]
-    pub fn bucket(&mut self, f: u128, floor: u128) -> &mut Vec<E> {
-        let digit_at = |place| (f >> (place * DIGIT_BITS)) as usize % BASE;
-        let (nth, digit) = if (f ^ floor) >> (2 * DIGIT_BITS) == 0 {
-            (digit_at(1), digit_at(0))
-        } else {
-            let place = (f ^ floor).ilog2() / DIGIT_BITS;
-            (BASE + place as usize - 2, digit_at(place))
-        };
-        if !matches!(self.rows.get(nth), Some(Some(_))) {
-            self.add_row(nth);
+    pub fn push(&mut self, f: usize, g: C, id: I, budget: &Budget<'_>) -> Result<(), Reason> {
+        if self.free == END {
+            self.add_links(id, budget)?;
         }
-        let row = self.rows[nth].as_mut().expect("the row was just added");
-        let bucket = &mut row.buckets[digit];
-        if bucket.is_empty() {
-            self.occupied |= 1 << nth;
-            row.occupied |= 1 << digit;
-            *bucket = self.spares.pop().unwrap_or_default();
-        }
-        bucket
+        let (new, bucket) = (self.free, f & (self.width - 1));
+        let head = self.table[bucket];
+        // The newest entry goes first, unless the first has a higher g and so is nearer a goal.
+        let Link { g: head_g, next: second, .. } = self.links[head as usize];
+        let yields = head_g > g;
+        let link = Link { g, id, next: select_unpredictable(yields, second, head) };
+        self.free = std::mem::replace(&mut self.links[new as usize], link).next;
+        self.links[head as usize].next = select_unpredictable(yields, new, second);
+        self.table[bucket] = select_unpredictable(yields, head, new);
+        self.table[self.width + bucket / 32] |= 1 << (bucket % 32);
+        self.len += 1;
+        Ok(())
     }
 
+    /// Puts more links on the free list. `id` is only there to fill them with.
     #[cold]
-    fn add_row(&mut self, nth: usize) {
-        self.rows.resize_with(self.rows.len().max(nth + 1), || None);
-        self.rows[nth] = Some(Box::new(Row { occupied: 0, buckets: [const { Vec::new() }; _] }));
+    fn add_links(&mut self, id: I, budget: &Budget<'_>) -> Result<(), Reason> {
+        const BUNCH: u32 = 40;
+        let first = u32::try_from(self.links.len()).ok().filter(|&first| first < u32::MAX - BUNCH);
+        let first = first.ok_or(Reason::StoreFull)?;
+        budget.reserve(&mut self.links, BUNCH as usize)?;
+        self.table.resize(self.width + self.width / 32, END);
+        for nth in first..first + BUNCH {
+            let next = if nth + 1 < first + BUNCH { nth + 1 } else { END };
+            append(&mut self.links, || Link { g: C::zero(), id, next });
+        }
+        self.free = first.max(1);
+        Ok(())
     }
 
-    /// The lowest bucket that is marked as occupied, and whether it may hold more than one f.
-    #[inline]
-    pub fn take_lowest(&mut self) -> Option<(Vec<E>, bool)> {
-        let nth = self.occupied.trailing_zeros() as usize;
-        let row = self.rows.get_mut(nth)?.as_mut()?;
-        let bucket = std::mem::take(&mut row.buckets[row.occupied.trailing_zeros() as usize]);
-        row.occupied &= row.occupied - 1;
-        self.occupied &= self.occupied - u128::from(row.occupied == 0);
-        Some((bucket, nth >= BASE))
+    /// How far above `floor` the lowest bucket in use is. There must be one.
+    #[inline(always)]
+    pub fn lowest(&self, floor: usize) -> usize {
+        let mut bucket = floor & (self.width - 1);
+        loop {
+            let later = self.table[self.width + bucket / 32] >> (bucket % 32);
+            if later != 0 {
+                return (bucket + later.trailing_zeros() as usize).wrapping_sub(floor)
+                    & (self.width - 1);
+            }
+            bucket = ((bucket | 31) + 1) & (self.width - 1);
+        }
     }
 
-    #[inline]
-    pub fn recycle(&mut self, mut bucket: Vec<E>, budget: &Budget<'_>) {
-        bucket.clear();
-        if bucket.capacity() > SPARE { budget.release(bucket) } else { self.spares.push(bucket) }
+    /// Removes the first entry of the bucket for `f`, which must not be empty.
+    #[inline(always)]
+    pub fn pop(&mut self, f: usize) -> (C, I) {
+        let bucket = f & (self.width - 1);
+        let head = self.table[bucket];
+        let link = &mut self.links[head as usize];
+        let next = std::mem::replace(&mut link.next, self.free);
+        (self.free, self.len) = (head, self.len - 1);
+        self.table[bucket] = next;
+        self.table[self.width + bucket / 32] ^= u32::from(next == END) << (bucket % 32);
+        (link.g, link.id)
     }
 
-    pub fn entries<'a>(&'a self) -> impl Iterator<Item = &'a E> {
-        let waiting = |Row { occupied, buckets }: &'a Row<E>| {
-            ranks_in(0, *occupied).flat_map(|digit| &buckets[digit as usize])
-        };
-        self.rows.iter().flatten().map(Box::as_ref).flat_map(waiting)
+    /// The entries of the bucket for `f`, in order.
+    #[inline(always)]
+    pub fn entries(&self, f: usize) -> impl Iterator<Item = (C, I)> + Clone {
+        let link = |nth: u32| (nth != END).then(|| &self.links[nth as usize]);
+        let first = self.table.get(f & (self.width - 1)).and_then(|&head| link(head));
+        std::iter::successors(first, move |earlier| link(earlier.next))
+            .map(|link| (link.g, link.id))
     }
+
+    /// The buckets that are not empty.
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        let words = self.table.iter().skip(self.width).enumerate();
+        words.flat_map(|(nth, &word)| {
+            ranks_in(0, word.into()).map(move |bit| 32 * nth + bit as usize)
+        })
+    }
+
+    /// Widens the window that begins at `floor`.
+    #[cold]
+    pub fn widen(&mut self, floor: usize) {
+        self.table = widened(&self.table, floor);
+        self.width = WIDE;
+    }
+}
+
+fn widened(narrow: &[u32], floor: usize) -> Vec<u32> {
+    let mut table = vec![END; WIDE + WIDE / 32];
+    for f in (0..NARROW.min(narrow.len())).map(|above| floor.wrapping_add(above)) {
+        table[f % WIDE] = narrow[f % NARROW];
+        table[WIDE + f % WIDE / 32] |= u32::from(narrow[f % NARROW] != END) << (f % 32);
+    }
+    table
 }

@@ -1,7 +1,9 @@
-//! A binary heap of open entries.
+//! A heap of open entries, in which each has four children.
 //!
 //! It is our own so that it can grow through the budget, and compare primitive costs as one
 //! integer, with no branch.
+
+use std::hint::select_unpredictable;
 
 use crate::space::cost::{Cost, is_primitive, key};
 
@@ -45,9 +47,9 @@ fn sift_up<P: Cost, C: Cost, I: Copy>(
     mut hole: usize,
     entry: Entry<P, C, I>,
 ) {
-    while hole > 0 && entry.precedes(&heap[(hole - 1) / 2]) {
-        heap[hole] = heap[(hole - 1) / 2];
-        hole = (hole - 1) / 2;
+    while hole > 0 && entry.precedes(&heap[(hole - 1) / 4]) {
+        heap[hole] = heap[(hole - 1) / 4];
+        hole = (hole - 1) / 4;
     }
     heap[hole] = entry;
 }
@@ -60,14 +62,18 @@ pub fn pop<P: Cost, C: Cost, I: Copy>(heap: &mut Vec<Entry<P, C, I>>) -> Option<
     let heap = &mut heap[..];
     let Some(&first) = heap.first() else { return Some(last) };
     let mut hole = 0;
-    while let Some([left, right]) = heap.get(2 * hole + 1..2 * hole + 3) {
-        let child = 2 * hole + 1 + usize::from(right.precedes(left));
+    while let Some([a, b, c, d]) = heap.get(4 * hole + 1..4 * hole + 5) {
+        let (left, right) = (usize::from(b.precedes(a)), 2 + usize::from(d.precedes(c)));
+        let (left, right) = (4 * hole + 1 + left, 4 * hole + 1 + right);
+        let child = select_unpredictable(heap[right].precedes(&heap[left]), right, left);
         heap[hole] = heap[child];
         hole = child;
     }
-    if 2 * hole + 2 == heap.len() {
-        heap[hole] = heap[2 * hole + 1];
-        hole = 2 * hole + 1;
+    if let Some(child) = (4 * hole + 1..heap.len())
+        .reduce(|a, b| select_unpredictable(heap[b].precedes(&heap[a]), b, a))
+    {
+        heap[hole] = heap[child];
+        hole = child;
     }
     sift_up(heap, hole, last);
     Some(first)

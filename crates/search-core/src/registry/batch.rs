@@ -17,8 +17,13 @@ use crate::space::direction::Direction;
 /// A large registry gathers about this many successors before it looks them up.
 const BATCH: usize = 96;
 
+/// Whether a state takes next to no time to clone.
+const fn is_cheap<State>() -> bool {
+    !needs_drop::<State>() && size_of::<State>() <= 64
+}
+
 /// What an algorithm keeps about each state.
-pub trait Columns<S: StateSpace, R> {
+pub trait Columns<S: StateSpace> {
     /// What it needs to know of the step that led to a successor.
     type Arrival;
 
@@ -34,7 +39,14 @@ pub trait Columns<S: StateSpace, R> {
     fn prefetch(&self, _id: usize) {}
 
     /// Hears that a step has led to the state `id`.
-    fn arrive(&mut self, registry: &R, id: usize, is_new: bool, arrival: Self::Arrival);
+    fn arrive<'s>(
+        &mut self,
+        state: impl FnOnce() -> Cow<'s, S::State>,
+        id: usize,
+        is_new: bool,
+        arrival: Self::Arrival,
+    ) where
+        S::State: 's;
 }
 
 /// A successor that has not been looked up yet.
@@ -100,11 +112,11 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
     ) where
         S: StateSpace<State = State>,
         R: Registry<S>,
-        C: Columns<S, R, Arrival = Arrival>,
+        C: Columns<S, Arrival = Arrival>,
     {
         let key = R::key(space, &state);
         if self.room > 0 {
-            self.insert_now(registry, columns, key, state, arrival);
+            self.insert_now(space, registry, columns, key, state, arrival);
         } else {
             self.waiting.push(Waiting::new(key, state, arrival));
         }
@@ -113,6 +125,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
     #[inline(always)]
     fn insert_now<S, R, C>(
         &mut self,
+        space: &S,
         registry: &mut R,
         columns: &mut C,
         key: u64,
@@ -121,13 +134,20 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
     ) where
         S: StateSpace<State = State>,
         R: Registry<S>,
-        C: Columns<S, R, Arrival = Arrival>,
+        C: Columns<S, Arrival = Arrival>,
     {
+        // Reading a state back just after it was stored would stall, so a cheap one is kept at hand.
+        let copy = if const { is_cheap::<State>() } { Some(state.clone()) } else { None };
         let (id, is_new) = registry.insert_small(key, state);
         if is_new {
             self.room -= 1;
         }
-        columns.arrive(registry, id, is_new, arrival);
+        columns.arrive(
+            || copy.map_or_else(|| registry.state(space, id), Cow::Owned),
+            id,
+            is_new,
+            arrival,
+        );
     }
 
     /// Makes the successors of the state `id`. `describe` gives the arrival for each step, or
@@ -144,11 +164,11 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         S: StateSpace<State = State>,
         D: Direction<S>,
         R: Registry<S>,
-        C: Columns<S, R, Arrival = Arrival>,
+        C: Columns<S, Arrival = Arrival>,
     {
         // The registry cannot grow while it lends a state, so only states that are cheap to copy
         // can skip the batch.
-        if const { !needs_drop::<State>() && size_of::<State>() <= 64 } && !self.is_large {
+        if const { is_cheap::<State>() } && !self.is_large {
             let state = registry.state(space, id).into_owned();
             return D::steps(
                 space,
@@ -158,7 +178,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
                     let Some(arrival) = describe(action, &next, cost) else { return };
                     let key = R::key(space, &next);
                     if self.room > 0 {
-                        self.insert_now(registry, columns, key, next, arrival);
+                        self.insert_now(space, registry, columns, key, next, arrival);
                     } else {
                         std::hint::cold_path();
                         self.waiting.push(Waiting::new(key, next, arrival));
@@ -219,7 +239,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
     where
         S: StateSpace<State = State>,
         R: Registry<S>,
-        C: Columns<S, R, Arrival = Arrival>,
+        C: Columns<S, Arrival = Arrival>,
     {
         if self.waiting.len() >= self.room {
             self.room = 0;
@@ -239,7 +259,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         self.room = if self.is_large || must_measure { 0 } else { self.room - self.waiting.len() };
         for Waiting { key, state, arrival, guess } in self.waiting.drain(..) {
             let (id, is_new) = registry.insert(key, state, guess);
-            columns.arrive(registry, id, is_new, arrival);
+            columns.arrive(|| registry.state(space, id), id, is_new, arrival);
         }
         Ok(())
     }

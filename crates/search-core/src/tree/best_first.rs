@@ -1,5 +1,7 @@
 //! Best-first search: a tree, and an open list that says which of its states comes next.
 
+use std::borrow::Cow;
+
 use num_traits::Zero;
 
 use super::{Labels, Listener, StoredId, Tree};
@@ -91,20 +93,21 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> Default for BestFirst<S, L, P> {
 struct Opener<'a, S: StateSpace, O: Order<S>, I> {
     frontier: &'a mut Frontier<O::Priority, S::Cost, I>,
     order: &'a mut O,
-    space: &'a S,
+
     budget: &'a Budget<'a>,
 }
 
-impl<S: StateSpace, O: Order<S>, I: StoredId, R: Registry<S>> Listener<S, R>
-    for Opener<'_, S, O, I>
-{
+impl<S: StateSpace, O: Order<S>, I: StoredId> Listener<S> for Opener<'_, S, O, I> {
     const MAY_IMPROVE: bool = O::REOPENS;
 
-    #[inline]
-    fn hear(&mut self, registry: &R, id: usize, g: S::Cost) {
+    #[inline(always)]
+    fn hear<'s>(&mut self, state: impl FnOnce() -> Cow<'s, S::State>, id: usize, g: S::Cost)
+    where
+        S::State: 's,
+    {
         let mut h = Zero::zero();
         if const { O::IS_INFORMED } {
-            let estimate = self.order.estimate(&registry.state(self.space, id));
+            let estimate = self.order.estimate(&state());
             if !is_valid(estimate) {
                 self.frontier.invalid.get_or_insert((estimate, id));
                 return;
@@ -115,9 +118,11 @@ impl<S: StateSpace, O: Order<S>, I: StoredId, R: Registry<S>> Listener<S, R>
             let Some(estimate) = steering(g, estimate) else { return };
             h = estimate;
         }
-        self.frontier
-            .open
-            .push(Entry { f: self.order.priority(g, h), g, id: I::from_id(id) }, self.budget);
+        let f = self.order.priority(g, h);
+        if id == 0 && g.is_zero() {
+            self.frontier.open.expect(f);
+        }
+        self.frontier.open.push(Entry { f, g, id: I::from_id(id) }, self.budget);
     }
 }
 
@@ -132,7 +137,7 @@ impl<P, C, I> Frontier<P, C, I> {
         S: StateSpace<Cost = C>,
         O: Order<S, Priority = P>,
     {
-        Opener { frontier: self, order, space: run.space, budget: run.budget() }
+        Opener { frontier: self, order, budget: run.budget() }
     }
 }
 
@@ -145,7 +150,7 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> BestFirst<S, L, P> {
         order: &mut impl Order<S, Priority = P>,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
-        self.frontier.open.clear(run.budget());
+        self.frontier.open.clear();
         (self.best, self.frontier.nearest, self.frontier.invalid) = (None, None, None);
         self.tree.plant(roots, &mut self.frontier.opener(order, run), run)
     }
@@ -162,18 +167,16 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> BestFirst<S, L, P> {
             // States that tie may be expanded in any order, so their successors can share a batch.
             if !tree.batch.is_empty() && (tree.batch.is_full() || !frontier.open.is_on_plateau()) {
                 tree.flush(&mut frontier.opener(order, run), run)?;
+                if tree.batch.is_large() {
+                    prefetch_upcoming(tree, &frontier.open);
+                }
             }
             if let Some((estimate, id)) = frontier.invalid {
                 return Err(run.blame(&tree.state(run.space, id), Reason::bad_estimate(estimate)));
             }
+            let Some(entry) = frontier.open.pop(run.budget())? else { break };
             // An entry is stale once a cheaper way to its state has been found.
-            let is_live =
-                |entry: &Entry<P, S::Cost, L::Id>| entry.g <= tree.labels.cost(entry.id.id());
-            let Some(entry) = frontier.open.pop(is_live, run.budget())? else { break };
-            if tree.batch.is_large() {
-                prefetch_coming(tree, &frontier.open);
-            }
-            if is_live(&entry) {
+            if entry.g <= tree.labels.cost(entry.id.id()) {
                 *best = Some(Entry { f: entry.f, g: entry.g, id: entry.id.id() });
             }
         }
@@ -217,25 +220,24 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> BestFirst<S, L, P> {
 
     /// The open states, just after a call of [`best`](Self::best) that raised the priority.
     pub fn open_states(&self) -> impl Iterator<Item = usize> {
-        let entries = self
-            .frontier
-            .open
-            .entries()
-            .filter(|entry| entry.g <= self.tree.labels.cost(entry.id.id()));
-        self.best.iter().map(|best| best.id).chain(entries.map(|entry| entry.id.id()))
+        let entries =
+            self.frontier.open.entries().filter(|&(g, id)| g <= self.tree.labels.cost(id.id()));
+        self.best.iter().map(|best| best.id).chain(entries.map(|(_, id)| id.id()))
     }
 }
 
-/// Starts to fetch what the next few expansions will read.
-#[inline(always)]
-fn prefetch_coming<S: StateSpace, L: Labels<S>, P: Cost>(
+/// Starts to fetch what the expansions of the next batch will read.
+#[inline(never)]
+fn prefetch_upcoming<S: StateSpace, L: Labels<S>, P: Cost>(
     tree: &Tree<S, L>,
     open: &Open<P, S::Cost, L::Id>,
 ) {
-    if let Some((soon, later)) = open.peek(8).zip(open.peek(16)) {
-        tree.labels.prefetch(later.id.id());
-        tree.registry.prefetch_state(later.id.id());
-        let parent = tree.labels.parent(soon.id.id());
+    let upcoming = open.upcoming().take(48).map(StoredId::id);
+    for id in upcoming.clone() {
+        tree.labels.prefetch(id);
+        tree.registry.prefetch_state(id);
+    }
+    for parent in upcoming.take(32).map(|id| tree.labels.parent(id)) {
         tree.registry.prefetch_state(if parent == NO_ID { 0 } else { parent as usize });
     }
 }

@@ -99,11 +99,13 @@ pub trait Labels<S: StateSpace>: Default {
 }
 
 /// Hears of each state to which a first or a cheaper way has been found.
-pub trait Listener<S: StateSpace, R> {
+pub trait Listener<S: StateSpace> {
     /// Whether cheaper ways are wanted.
     const MAY_IMPROVE: bool = true;
 
-    fn hear(&mut self, registry: &R, id: usize, g: S::Cost);
+    fn hear<'s>(&mut self, state: impl FnOnce() -> Cow<'s, S::State>, id: usize, g: S::Cost)
+    where
+        S::State: 's;
 }
 
 pub struct Tree<S: StateSpace, L: Labels<S>> {
@@ -129,9 +131,7 @@ struct Relaxation<'a, L, Q> {
     discovered: &'a mut u64,
 }
 
-impl<S: StateSpace, L: Labels<S>, Q: Listener<S, L::Registry>> Columns<S, L::Registry>
-    for Relaxation<'_, L, Q>
-{
+impl<S: StateSpace, L: Labels<S>, Q: Listener<S>> Columns<S> for Relaxation<'_, L, Q> {
     type Arrival = ArrivalIn<S>;
 
     #[inline]
@@ -145,12 +145,20 @@ impl<S: StateSpace, L: Labels<S>, Q: Listener<S, L::Registry>> Columns<S, L::Reg
     }
 
     #[inline(always)]
-    fn arrive(&mut self, registry: &L::Registry, id: usize, is_new: bool, arrival: ArrivalIn<S>) {
+    fn arrive<'s>(
+        &mut self,
+        state: impl FnOnce() -> Cow<'s, S::State>,
+        id: usize,
+        is_new: bool,
+        arrival: ArrivalIn<S>,
+    ) where
+        S::State: 's,
+    {
         let g = arrival.g;
         let change = self.labels.relax(id, is_new, arrival, Q::MAY_IMPROVE, self.budget);
         if change != Change::None {
             *self.discovered += u64::from(change == Change::First);
-            self.listener.hear(registry, id, g);
+            self.listener.hear(state, id, g);
         }
     }
 }
@@ -161,7 +169,7 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
     pub fn plant(
         &mut self,
         roots: impl Iterator<Item = S::State>,
-        listener: &mut impl Listener<S, L::Registry>,
+        listener: &mut impl Listener<S>,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
         self.registry.reset(run.space, run.budget())?;
@@ -185,7 +193,7 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
         &mut self,
         id: usize,
         g: S::Cost,
-        listener: &mut impl Listener<S, L::Registry>,
+        listener: &mut impl Listener<S>,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
         let Self { registry, labels, batch, overflowed } = self;
@@ -203,7 +211,7 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
                 Some(g) if is_valid(cost) => Some(Arrival { g, parent: id as Id, action, cost }),
                 _ => {
                     std::hint::cold_path();
-                    fault = fault.or(set_aside(next, cost, overflowed, budget));
+                    fault = fault.or(set_aside(next.clone(), cost, overflowed, budget));
                     None
                 }
             },
@@ -215,7 +223,7 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
     #[inline]
     pub fn flush(
         &mut self,
-        listener: &mut impl Listener<S, L::Registry>,
+        listener: &mut impl Listener<S>,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
         let (budget, discovered) = (run.ticker.budget, &mut run.ticker.counts.discovered);
@@ -273,8 +281,8 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
 /// Deals with a step that cannot be taken. One that overflows matters only if its end is never
 /// reached in another way.
 #[cold]
-fn set_aside<State: Clone>(
-    next: &State,
+fn set_aside<State>(
+    next: State,
     cost: impl Cost,
     overflowed: &mut Vec<State>,
     budget: &Budget<'_>,
@@ -282,5 +290,5 @@ fn set_aside<State: Clone>(
     if !is_valid(cost) {
         return Some(Reason::bad_cost(cost));
     }
-    budget.push(overflowed, next.clone()).err().map(|_| Reason::CostOverflow)
+    budget.push(overflowed, next).err().map(|_| Reason::CostOverflow)
 }

@@ -17,13 +17,15 @@ use search_core::{StateSpace, from_fn, from_weighted_fn};
 
 use crate::{Case, Row, Sample, Side, Trial};
 
+type Race = fn(Trial) -> Sample;
+type Turns = Vec<(Reindeer, u32)>;
 type Cell = (i32, i32);
 const SIDE: i32 = 141;
 const CORNER: Cell = (SIDE - 1, SIDE - 1);
 const STEPS: [Cell; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 pub fn rows() -> Vec<Row> {
-    let cases: [(&str, fn(Trial) -> Sample); 12] = [
+    let cases: [(&str, Race); 12] = [
         ("BFS on a 141x141 grid", grid_bfs),
         ("A* on it, costs 1 to 9", grid_astar),
         ("position and facing, costs 1 and 1,000", facing),
@@ -159,9 +161,7 @@ struct Reindeer {
 }
 
 /// A step costs 1 and a turn 1,000. The goal is near the centre.
-fn reindeer(
-    map: &Map,
-) -> (impl Fn(&Reindeer) -> Vec<(Reindeer, u32)> + Copy, impl Fn(&Reindeer) -> bool + Copy) {
+fn reindeer(map: &Map) -> (impl Fn(&Reindeer) -> Turns + Copy, impl Fn(&Reindeer) -> bool + Copy) {
     let next = move |&Reindeer { at, facing }: &Reindeer| {
         let ahead = (at.0 + STEPS[usize::from(facing)].0, at.1 + STEPS[usize::from(facing)].1);
         let mut next = Vec::with_capacity(3);
@@ -335,7 +335,9 @@ fn klotski(trial: Trial) -> Sample {
     type Board = [[u8; 4]; 5];
     let next = |board: &Board| {
         let mut next = Vec::new();
-        for (y, x) in itertools::iproduct!(0..5, 0..4).filter(|&(y, x)| board[y][x] % 9 != 0) {
+        for (y, x) in
+            itertools::iproduct!(0..5, 0..4).filter(|&(y, x)| !board[y][x].is_multiple_of(9))
+        {
             let (shape, mut lifted) = (board[y][x], *board);
             let (width, height) = SIZES[usize::from(shape)];
             lifted[y..y + height].iter_mut().for_each(|row| row[x..x + width].fill(0));

@@ -10,9 +10,9 @@
 use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, Stats, Store, Watch};
 
 /// What one expansion of A* takes, and what one of perimeter search is counted as.
-const ASTAR_COST: u64 = 4;
-const PERIMETER_COST: u64 = 8 * 8;
-/// A pass over the bitsets, or clearing them, takes one expansion for this many codes.
+const ASTAR_COST: u64 = 8;
+const PERIMETER_COST: u64 = 16 * 8;
+/// A pass over the bitsets takes one expansion for this many codes.
 const CODES_PER_EXPANSION: u64 = 2048;
 /// A shorter turn would not repay starting it.
 const SHORTEST_TURN: u64 = 64;
@@ -58,7 +58,7 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         Some(fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target)));
     // What each engine has had. One that is out of the race has had `u64::MAX`.
     let mut had = [
-        (states / CODES_PER_EXPANSION, Engine::Flood),
+        (0, Engine::Flood),
         (straight, Engine::AStar),
         (2 * straight * PERIMETER_COST, Engine::Perimeter),
     ];
@@ -83,11 +83,11 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         let is_users = match stop.reason {
             Reason::Expansions => limits.after(&spent).expansions() == Some(0),
             Reason::Distance => limits.distance().is_some_and(|most| bound as f64 > most),
-            Reason::Frontier if wide_layer.replace(stop.min_moves).is_none() => false,
-            Reason::Frontier | Reason::Memory => {
+            // The first such stop is at the limit that marks a wide layer.
+            Reason::Frontier => wide_layer.replace(stop.min_moves).is_some(),
+            Reason::Memory => {
                 // The flood needs the least memory, so the others make way for it first.
-                let is_flood_out =
-                    engine == Engine::Flood && (astar.is_none() || stop.reason == Reason::Frontier);
+                let is_flood_out = engine == Engine::Flood && astar.is_none();
                 finished = finished.then(&running[usize::from(!is_flood_out)]);
                 if is_flood_out {
                     (flood, had[0].0) = (None, u64::MAX);

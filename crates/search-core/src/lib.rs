@@ -24,7 +24,8 @@
 //!
 //! Every search ends in an [`Outcome`]: found, proved unreachable, or stopped by one of its
 //! [`Limits`]. [`Ranked`] and [`Layered`] spaces can use faster [stores](Store).
-//! A [`PatternDatabase`] makes a heuristic, and [`Check`] tests your impls.
+//! A [`PatternDatabase`] makes a heuristic, and [`Check`] tests your impls. To write an algorithm
+//! of your own, start from a [`Registry`].
 
 // Each module imports only from those that stand below it in this list.
 mod check;
@@ -80,6 +81,7 @@ pub use database::heuristic::Heuristic;
 pub use database::pattern::PatternDatabase;
 pub use database::residues::Residues;
 pub use rank::{combination, mixed_radix, permutation};
+pub use registry::public::Registry;
 pub use search::Search;
 pub use search::closure::{from_fn, from_sync_fn, from_weighted_fn};
 pub use search::watch::{Observed, Reported, Watch};

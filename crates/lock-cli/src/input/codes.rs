@@ -60,7 +60,8 @@ impl Codes {
     /// Adds the texts of a later list.
     pub(super) fn append(&mut self, other: Self) -> Result<(), Failure> {
         if self.items.is_empty() {
-            return Ok(*self = other);
+            *self = other;
+            return Ok(());
         }
         other
             .items()

@@ -116,7 +116,8 @@ impl Draft {
         if self.has(key) && key != Key::Unknown && key != Key::Expected {
             return Err(Failure::at(place, format!("{} is given twice", key.name())));
         }
-        Ok(self.given |= 1 << key as u8)
+        self.given |= 1 << key as u8;
+        Ok(())
     }
 
     pub(super) fn set(&mut self, key: Key, field: Field) {
@@ -183,7 +184,8 @@ impl Draft {
         let is_null = token == Token::Word && lexer.text == "null";
         let field = match (key, token) {
             (Key::Id, _) => {
-                return Ok(self.id = RawValue::from_string(read_json(lexer, first_line, 0)?).ok());
+                self.id = RawValue::from_string(read_json(lexer, first_line, 0)?).ok();
+                return Ok(());
             }
             (Key::Expected | Key::Unknown, _) => {
                 Some(Field { text: read_json(lexer, first_line, 0)?, is_list: false, place })

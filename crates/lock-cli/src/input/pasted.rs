@@ -102,6 +102,12 @@ impl Page {
         if !has_heading && !(0..items.len()).any(assigns) && self.is_prose(&items, place) {
             return Ok(());
         }
+        // In a sentence without data, a label is only a word.
+        let is_plain = |item: &Item| !item.is_data() && !matches!(item, Item::Assign);
+        if !has_heading && items.len() > SENTENCE && items.iter().all(is_plain) {
+            self.close_key(place)?;
+            return items.iter().try_for_each(|item| self.pass_over(item, place));
+        }
         // The line is cut before each label. What comes before the first has only its position.
         let (mut statements, mut at) = (vec![(None, 0, 0)], 0);
         while at < items.len() {

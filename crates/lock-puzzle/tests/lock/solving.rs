@@ -112,7 +112,7 @@ fn wide_locks_work_through_the_same_type(#[case] radices: &[u32]) {
         );
     }
     let estimate = |code: &_| naive.wheels.distance(code, &to);
-    let check = Check::new(&lock, from.clone()).max_states(200).guided();
+    let check = Check::new(&lock, to.clone()).max_states(200).guided();
     check.consistent(estimate).admissible(|code| *code == to, estimate).run().unwrap();
     if lock.ranked().is_none() {
         assert_eq!(

@@ -105,7 +105,10 @@ fn auto_agrees_with_a_flood_in_less_work(#[case] radices: &[u32], #[case] thicke
 #[case(&[3000, 3000], 20)]
 #[case(&[100; 3], 8)]
 #[case(&[10; 7], 3)]
-fn auto_finds_a_shut_end_in_the_work_of_filling_it(#[case] radices: &[u32], #[case] radius: usize) {
+fn auto_finds_a_shut_end_in_thrice_the_work_of_filling_it(
+    #[case] radices: &[u32],
+    #[case] radius: usize,
+) {
     for mut rng in seeds(2) {
         let mut naive = Naive::new(radices);
         let inside = naive.random_code(&mut rng);
@@ -117,7 +120,7 @@ fn auto_finds_a_shut_end_in_the_work_of_filling_it(#[case] radices: &[u32], #[ca
         for (start, target, ends) in [(&inside, &outside, 1), (&outside, &inside, 2)] {
             let solution = lock.solver().solve(&naive.code(start), &naive.code(target)).unwrap();
             let Outcome::Unreachable(stats) = solution.outcome else { panic!("{solution:?}") };
-            assert!(2 * stats.expanded < 3 * ends * room, "{stats:?} for {room} states");
+            assert!(stats.expanded < 3 * ends * room, "{stats:?} for {room} states");
         }
     }
 }

@@ -112,6 +112,17 @@ impl Limits {
         self.memory
     }
 
+    /// The limit on time, if there is one.
+    pub fn time(&self) -> Option<Duration> {
+        self.time
+    }
+
+    /// Whether there is a cancel flag, and it is set.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|flag| flag.load(std::sync::atomic::Ordering::Relaxed))
+    }
+
     /// These limits, with `others` in place of those that are not set.
     pub(crate) fn or(self, others: &Self) -> Self {
         Self {

@@ -40,10 +40,7 @@ impl<'a> Budget<'a> {
 
     #[inline]
     pub fn check_cancel(&self) -> Result<(), Reason> {
-        match &self.limits.cancel {
-            Some(flag) if flag.load(Relaxed) => Err(Reason::Cancelled),
-            _ => Ok(()),
-        }
+        if self.limits.is_cancelled() { Err(Reason::Cancelled) } else { Ok(()) }
     }
 
     /// Looks at the cancel flag and the clock.

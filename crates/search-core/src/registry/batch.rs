@@ -118,6 +118,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         if self.room > 0 {
             self.insert_now(space, registry, columns, key, state, arrival);
         } else {
+            registry.prefetch_slot(key);
             self.waiting.push(Waiting::new(key, state, arrival));
         }
     }

@@ -5,6 +5,7 @@ mod arena;
 pub(crate) mod batch;
 pub(crate) mod dense;
 pub(crate) mod hashed;
+pub(crate) mod public;
 mod slots;
 
 use std::borrow::Cow;

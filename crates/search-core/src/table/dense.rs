@@ -2,7 +2,7 @@
 //! state that was not reached.
 
 use super::cells::{self, Cells};
-use super::{Summary, Table, fill_by_cost, fill_by_depth, tentatively};
+use super::{Filled, Summary, Table, fill_by_cost, fill_by_depth, tentatively};
 use crate::answer::run::Run;
 use crate::budget::Budget;
 use crate::budget::reason::Reason;
@@ -33,7 +33,7 @@ pub fn flood_cells<S: Ranked, D: Direction<S>>(
     within: Option<S::Cost>,
     terms: &Terms<S>,
     run: &mut Run<'_, S>,
-) -> Result<Option<(Cells, Summary<S::Cost>)>, Reason> {
+) -> Result<Option<Filled<Cells, S>>, Reason> {
     let (ranks, mut table) = (run.space.rank_count(), None);
     let record = |flood: &RankFlood<NoKernel>, run: &mut Run<'_, S>| {
         let cells = match &mut table {

@@ -16,6 +16,7 @@ use crate::tree::{Labels, Tree};
 
 type HashedParents<S> = Parents<S, HashRegistry<<S as StateSpace>::State>>;
 
+#[expect(clippy::large_enum_variant, reason = "a search makes one, so boxing would save nothing")]
 pub enum HashedTable<S: StateSpace> {
     /// A flood, and for each of its shards the id at which each layer ends.
     ByDepth(QueueFlood<S::State, S::Cost>, Vec<Vec<usize>>),

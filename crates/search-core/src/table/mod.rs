@@ -45,11 +45,14 @@ pub trait Table<S: StateSpace>: Sized {
     ) -> impl Iterator<Item = (S::State, S::Cost)> + 'a;
 }
 
+/// A table, and what is known about it as a whole.
+type Filled<T, S> = (T, Summary<<S as StateSpace>::Cost>);
+
 /// Dijkstra's algorithm over the whole space.
 fn fill_by_cost<S: StateSpace, L: Labels<S>, D: Direction<S>>(
     within: Option<S::Cost>,
     run: &mut Run<'_, S>,
-) -> Result<(BestFirst<S, L>, Summary<S::Cost>), Reason> {
+) -> Result<Filled<BestFirst<S, L>, S>, Reason> {
     let (mut search, mut layers) = (BestFirst::<S, L>::default(), Vec::<(S::Cost, u64)>::new());
     search.reset(roots(run.space, run.starts), &mut ByCost, run)?;
     while let Some(node) = search.best(&mut ByCost, run)? {

@@ -211,7 +211,7 @@ fn a_broken_rule_ends_a_query_for_good() {
 #[test]
 fn searches_and_their_errors_go_where_a_program_needs_them()
 -> Result<(), Box<dyn Error + Send + Sync>> {
-    let walls = vec![4];
+    let walls = [4];
     let mut search = from_fn(0i32, |&n| [n - 1, n + 1].into_iter().filter(|n| !walls.contains(n)));
     assert_eq!(search.bfs_to(3).into_result()?.map(|path| path.cost), Some(3));
     let mut expanded = 0;

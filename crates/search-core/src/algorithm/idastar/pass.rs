@@ -202,7 +202,8 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                 let live = stack.len() + node.depth as usize;
                 let stored = charge(live, charged, &node.state, space, budget).and_then(|()| {
                     if const { G::LOOKUPS == 0 } && first.is_none() {
-                        Ok(first = Some(node))
+                        first = Some(node);
+                        Ok(())
                     } else {
                         budget.push(stack, node)
                     }

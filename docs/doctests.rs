@@ -4,6 +4,8 @@
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("puzzles.md")]
 #[doc = include_str!("algorithms.md")]
+#[doc = include_str!("tables.md")]
+#[doc = include_str!("cluster.md")]
 #[doc = include_str!("lock.md")]
 #[doc = include_str!("export.md")]
 struct Manual;

@@ -288,16 +288,13 @@ impl Job for Solve<'_, '_> {
                 Winner::Heuristic,
             ),
             (Algorithm::Auto, None) => (search.perimeter(target), Winner::Heuristic),
-            (Algorithm::Auto, Some(states)) => {
-                let straight = distance + wheels.radices().len() as u64;
-                take_turns(
-                    view,
-                    (search, || solver.search(view, start)),
-                    target,
-                    (states, straight),
-                    &solver.limits,
-                )
-            }
+            (Algorithm::Auto, Some(states)) => take_turns(
+                view,
+                (search, || solver.search(view, start)),
+                target,
+                (states, distance),
+                &solver.limits,
+            ),
         };
         let code = |state| view.code(state);
         let outcome = match outcome {

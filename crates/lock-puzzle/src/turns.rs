@@ -10,10 +10,12 @@
 use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, Stats, Store, Watch};
 
 /// What one expansion of A* takes, and what one of perimeter search is counted as.
-const ASTAR_COST: u64 = 8;
+const ASTAR_COST: u64 = 4;
 const PERIMETER_COST: u64 = 16 * 8;
 /// A pass over the bitsets takes one expansion for this many codes.
 const CODES_PER_EXPANSION: u64 = 2048;
+/// Touching the first pages of large bitsets takes as long as this many expansions.
+const FLOOD_START: u64 = 1024;
 /// A shorter turn would not repay starting it.
 const SHORTEST_TURN: u64 = 64;
 
@@ -31,13 +33,13 @@ enum Engine {
     Perimeter,
 }
 
-/// Solves with `flood` and with searches from `fresh`, in a lock of this many `states` in which a
-/// `straight` descent takes about that many expansions.
+/// Solves with `flood` and with searches from `fresh`, in a lock of this many `states` whose ends
+/// are `distance` moves apart, deadends aside.
 pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: Watch<S::State>>(
     space: &S,
     (flood, fresh): (Search<'_, S, K, impl Watch<S::State>>, impl Fn() -> Search<'a, S, Hashed, W>),
     target: S::State,
-    (states, straight): (u64, u64),
+    (states, distance): (u64, u64),
     limits: &Limits,
 ) -> (Outcome<S>, Winner) {
     let within = |spent: &Stats, expansions: u64| {
@@ -46,8 +48,9 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         left.max_expansions(most)
     };
     // Perimeter search opens with a straight descent, which solves most locks at once.
-    let mut last =
-        fresh().limits(within(&Stats::default(), 2 * straight)).perimeter(target.clone());
+    let no_detour = limits.distance().unwrap_or(f64::MAX).min(distance as f64);
+    let opening = within(&Stats::default(), distance + SHORTEST_TURN).max_distance(no_detour);
+    let mut last = fresh().limits(opening).perimeter(target.clone());
     if !matches!(last, Outcome::Stopped(_)) {
         return (last, Winner::Heuristic);
     }
@@ -58,9 +61,9 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         Some(fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target)));
     // What each engine has had. One that is out of the race has had `u64::MAX`.
     let mut had = [
-        (0, Engine::Flood),
-        (straight, Engine::AStar),
-        (2 * straight * PERIMETER_COST, Engine::Perimeter),
+        (pass.min(FLOOD_START), Engine::Flood),
+        (0, Engine::AStar),
+        ((distance + SHORTEST_TURN) * PERIMETER_COST, Engine::Perimeter),
     ];
     let (mut engine, mut finished, mut bound, mut wide_layer) =
         (Engine::Perimeter, *last.stats(), 0, None);

@@ -93,7 +93,7 @@ fn a_line_with_data_is_never_dropped() {
         "see also (below)",
     ];
     const DATA: [&str; 7] =
-        ["0003", "'0003'", "“0003”", "[\"0003\"]", "0003，0004", "{0003}", "0-0-0-3"];
+        ["0002", "'0002'", "“0002”", "[\"0002\"]", "0002，0004", "{0002}", "0-0-0-2"];
     const CLAIMED: [&str; 4] =
         ["Dead ends: 0002", "Initial state: '0003'", "Wheel size: 3", "target = 0003"];
     let texts = [

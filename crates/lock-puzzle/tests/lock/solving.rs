@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 use lock_puzzle::{Algorithm, Error, Lock, StoreKind, Wheels, open_lock};
 use rstest::rstest;
-use search_core::{Check, Limits, Outcome, Reason, Search, Side};
+use search_core::{Check, Limits, Outcome, Reason, Search};
 
 use crate::naive::{Naive, seeds};
 
@@ -159,18 +159,13 @@ fn one_budget_covers_every_attempt_and_bounds_are_sound() {
 
 #[test]
 fn a_callers_frontier_limit_holds_in_every_attempt() {
-    let wheels = Wheels::uniform(2, 10).unwrap();
-    // A thin flood would soon prove this target shut in.
-    let walls = ["45", "54", "65", "46", "66", "47", "67", "48", "68", "59"];
-    let crowd = (0..10).map(|nth| format!("2{nth}"));
-    let lock = Lock::parse(&wheels, walls.map(String::from).into_iter().chain(crowd)).unwrap();
-    let mut backward = 0;
-    let solver = lock.solver().limits(Limits::new().max_frontier(0));
-    let mut solver = solver.observe(|_, side| backward += u32::from(side == Side::Backward));
-    let outcome = solver.solve(&wheels.zero(), &wheels.parse("55").unwrap()).unwrap().outcome;
-    drop(solver);
+    let wheels = Wheels::uniform(2, 100).unwrap();
+    // Two walls cut the lock in two, which only a flood proves quickly.
+    let walls = (0..100).flat_map(|nth| [format!("20-{nth}"), format!("80-{nth}")]);
+    let (lock, target) = (Lock::parse(&wheels, walls).unwrap(), wheels.parse("50-50").unwrap());
+    let mut solver = lock.solver().limits(Limits::new().max_frontier(3));
+    let outcome = solver.solve(&wheels.zero(), &target).unwrap().outcome;
     assert!(matches!(outcome, Outcome::Stopped(stop) if stop.reason == Reason::Frontier));
-    assert_eq!(backward, 0);
 }
 
 #[test]

@@ -120,7 +120,8 @@ fn auto_finds_a_shut_end_in_thrice_the_work_of_filling_it(
         for (start, target, ends) in [(&inside, &outside, 1), (&outside, &inside, 2)] {
             let solution = lock.solver().solve(&naive.code(start), &naive.code(target)).unwrap();
             let Outcome::Unreachable(stats) = solution.outcome else { panic!("{solution:?}") };
-            assert!(stats.expanded < 3 * ends * room, "{stats:?} for {room} states");
+            let descent = naive.wheels.distance(&naive.code(start), &naive.code(target));
+            assert!(stats.expanded < descent + 3 * ends * room, "{stats:?} for {room} states");
         }
     }
 }

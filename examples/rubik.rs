@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use itertools::Itertools;
 use puzzles::cube::{self, Cube, solver::Reid};
 use search_core::{Progress, Search};
 
@@ -36,7 +37,9 @@ fn run(options: Options) -> Result<(), Box<dyn std::error::Error>> {
         eprint!("{:30}\r", "");
     }
     let mut search = Search::new(&cube, cube.solved()).threads(threads);
-    for (number, line) in (1..).zip(io::stdin().lines()) {
+    // A line may also end in a lone carriage return.
+    let lines = io::stdin().lines().map_ok(|text| text.split('\r').map(String::from).collect_vec());
+    for (number, line) in (1..).zip(lines.flatten_ok()) {
         let line = line.map_err(|error| format!("line {number}: {error}"))?;
         let scramble = cube::parse(&line).map_err(|error| format!("line {number}: {error}"))?;
         if !scramble.is_empty() {

@@ -43,6 +43,9 @@ impl Sheet {
                     .ok();
                 let column =
                     by_key.or_else(|| row.iter().positions(is_heading_word).exactly_one().ok());
+                if column.is_none() && row.as_slice().starts_with('#') {
+                    continue;
+                }
                 match column.filter(|_| row.iter().filter(|cell| !cell.is_empty()).count() > 1) {
                     _ if row.iter().any(|cell| {
                         cell.split(' ')

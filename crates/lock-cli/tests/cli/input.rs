@@ -39,6 +39,7 @@ fn a_puzzle_is_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 #[case::separators("\"7777\";'8888' 0001,\t6666")]
 #[case::spreadsheet(utf16("My lock, revised\r\n\r\n\"Dead ends\",\r\n0001,\r\n\"\",\r\n"))]
 #[case::columns("Audit\n\nNo.;Dead ends;Note\n1;0001;\"near; see 0010\"\n2;;\n3;7777;far\n")]
+#[case::columns_under_comments("# Exported 2027-01-04\nname,deadends\n#1,0001\nb,7777")]
 #[case::formulas("Code\n=\"0001\"")]
 #[case::comments("# none of these: 0010\n0001 # but this")]
 #[case::pasted("deadends = [\"0001\"]")]

@@ -2,7 +2,7 @@
 //! `cargo run --release --example tiles -- 3 3 "8 7 6 0 4 1 2 5 3"`.
 
 use itertools::Itertools;
-use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::tile_patterns::Patterns;
 use puzzles::tiles::Tiles;
 use search_core::Search;
 
@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("unsolvable: the board has the wrong parity");
         return Ok(());
     }
-    let patterns = Patterns::new(&tiles, Size::Small, None, 1)?;
+    let patterns = Patterns::new(&tiles, None)?;
     let path = Search::new(&tiles, board).idastar_with(&patterns).unwrap();
     println!("{} moves: slide {}", path.cost, path.moves.iter().join(" "));
     Ok(())

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use pathfinding::prelude as peer;
 use puzzles::cube::{self, Cube, Position, solver::Reid};
-use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::tile_patterns::Patterns;
 use puzzles::{korf, tiles::Tiles};
 use search_core::{Guide, Limits, Search, StateSpace, from_fn};
 
@@ -23,7 +23,7 @@ pub fn rows() -> Vec<Row> {
         once(Row::new("A cube of 16 turns: two threads against our one", 1.8, |trial| {
             hard_cube(trial, 2)
         })),
-        slow(Row::new("Korf's 100 with large saved tables, against a second", 1.0, korf_saved)),
+        slow(Row::new("Korf's 100 with saved tables, against a second", 1.0, korf_saved)),
         slow(Row::new(
             "Moves on 24-puzzles, as seconds: `anytime` in 2 s against weight 5",
             1.0 / 0.7,
@@ -120,7 +120,7 @@ fn anytime(trial: Trial, against_weight: bool) -> Sample {
 
 fn korf_saved(trial: Trial) -> Sample {
     let tiles = Tiles::new(4, 4).unwrap();
-    let load = || Patterns::new(&tiles, Size::Large, Some(TABLES.as_ref()), 2).unwrap();
+    let load = || Patterns::new(&tiles, Some(TABLES.as_ref())).unwrap();
     if trial.side != Side::Ours {
         return Sample { answer: 5305, seconds: 1.0, bytes: 0.0 };
     }

@@ -5,9 +5,7 @@ use std::time::Instant;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
 use puzzles::grid::{Cell, Grid};
-use puzzles::{
-    korf, pancakes::Pancakes, tile_patterns::Patterns, tile_patterns::Size, tiles::Tiles,
-};
+use puzzles::{korf, pancakes::Pancakes, tile_patterns::Patterns, tiles::Tiles};
 use search_core::{Guided, Ranked, Search, StateSpace};
 use search_graph::Export;
 
@@ -96,7 +94,7 @@ fn korf_100(trial: Trial) -> Sample {
     let (tiles, third) = (Tiles::new(4, 4).unwrap(), korf::INSTANCES[2].0);
     let goal = tiles.goal();
     let ours = || {
-        let patterns = Patterns::new(&tiles, Size::Small, None, 1).unwrap();
+        let patterns = Patterns::new(&tiles, None).unwrap();
         let solve = |board| Search::new(&tiles, board).idastar_with(&patterns).unwrap().cost;
         let solved = korf::INSTANCES.map(|(board, _)| (board, solve(board)));
         assert_eq!(solved, korf::INSTANCES);

@@ -1,38 +1,24 @@
 //! Additive pattern databases for sliding tiles (Korf and Felner), as a guide for IDA*.
 //!
-//! The tiles are split into groups. A table gives the moves that a group's own tiles need, were the
-//! others not there, so the groups' distances add up. On a square board the mirror image is as far
-//! from the goal, and is looked up too.
+//! The tiles are split into groups. A table gives the moves that a group's own tiles need while the
+//! others slide for free, so the groups' distances add up, and a move changes only one of them. On a
+//! square board the mirror image is as far from the goal, and is looked up too.
 
 use std::path::Path;
 
-use search_core::{Guide, Ranked, Residues, Search, StateSpace, TableError, Undoable, permutation};
+use search_core::{Dense, Distances, Guide, Ranked, Search, StateSpace, TableError, Undoable};
 
 use crate::nibbles::{pack, unpack};
 use crate::tiles::{Tiles, blank};
 
-/// Up to this many tiles, their cells are the rank as they stand. That leaves ranks unused, but
-/// takes no time.
-const UNPACKED_TILES: usize = 6;
+/// Tiles to a group. With the blank, a table has 16^6 cells.
+const GROUP: usize = 5;
 
-/// How the tiles of a 4x4 board are grouped. Smaller boards get groups of up to six.
-#[derive(Clone, Copy, Debug)]
-pub enum Size {
-    /// Groups of six, six and three. The tables take 8 MB, and are built in about a second.
-    Small,
-    /// Groups of seven and eight. The tables take 144 MB, and are worth saving.
-    Large,
-}
-
-/// One group of tiles, as a cell in each nibble. A tile may slide into any cell that the group
-/// leaves free.
+/// The blank and one group of tiles, as a cell in each nibble with the blank's lowest.
 #[derive(Debug)]
 struct Pattern {
+    tiles: Tiles,
     size: usize,
-    cells: usize,
-    /// For each cell, a bit for each cell beside it.
-    neighbours: [u16; 16],
-    ranks: u64,
 }
 
 impl StateSpace for Pattern {
@@ -42,55 +28,56 @@ impl StateSpace for Pattern {
 
     #[inline]
     fn successors(&self, &cells: &u64, mut emit: impl FnMut((), u64, u8)) {
-        let tiles = &unpack(cells)[..self.size];
-        let taken = tiles.iter().fold(0, |taken, cell| taken | 1 << cell);
-        for (slot, &from) in tiles.iter().enumerate() {
-            let mut free = self.neighbours[usize::from(from % 16)] & !taken;
-            while free != 0 {
-                emit(
-                    (),
-                    cells ^ u64::from(u32::from(from) ^ free.trailing_zeros()) << (4 * slot),
-                    1,
-                );
-                free &= free - 1;
-            }
-        }
+        let hole = cells & 15;
+        self.tiles.beside(
+            hole as usize,
+            #[inline(always)]
+            |cell| {
+                let cell = cell as u64;
+                // The nibble that holds `cell`, if any does, is the first that this clears.
+                let slot = blank(cells ^ (cell * 0x1111_1111_1111_1111));
+                let is_ours = slot <= self.size;
+                let swapped = if is_ours { 1 | 1 << (4 * slot) } else { 1 };
+                emit((), cells ^ ((hole ^ cell) * swapped), is_ours.into());
+            },
+        );
     }
 }
 
+/// The nibbles themselves are the rank. That leaves ranks unused, but costs nothing to compute.
 impl Ranked for Pattern {
     #[inline]
     fn rank_count(&self) -> u64 {
-        self.ranks
+        16 << (4 * self.size)
     }
 
-    #[inline(always)]
+    #[inline]
     fn rank(&self, &cells: &u64) -> u64 {
-        match self.size {
-            ..=UNPACKED_TILES => cells,
-            // With a constant length the loop over the tiles is unrolled.
-            7 => permutation::rank(16, &unpack(cells)[..7]),
-            _ => permutation::rank(16, &unpack(cells)[..8]),
-        }
+        cells
     }
 
     #[inline]
     fn unrank(&self, rank: u64) -> u64 {
-        if self.size <= UNPACKED_TILES {
-            return rank;
-        }
-        let mut tiles = [0; 8];
-        permutation::unrank(self.cells, rank, &mut tiles[..self.size]);
-        pack(&tiles)
+        rank
     }
 }
 
 #[derive(Debug)]
 struct Group {
-    table: Residues<'static, Undoable<'static, Pattern>>,
+    table: Distances<'static, Undoable<'static, Pattern>, Dense>,
     /// Where the group's nibbles lie among those of all tiles.
     shift: usize,
     mask: u64,
+}
+
+impl Group {
+    /// The group's distance, given the cells of the blank and of all tiles. A board that the table
+    /// lacks cannot be solved, so any estimate will do for it.
+    #[inline(always)]
+    fn distance(&self, cells: u64) -> u32 {
+        let rank = (cells >> self.shift & self.mask) << 4 | cells & 15;
+        self.table.distance_of_rank(rank).unwrap_or(0).into()
+    }
 }
 
 /// The tables for one board, and the guide that reads them.
@@ -107,52 +94,26 @@ pub struct Patterns {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Memo {
     cells: [u64; 2],
-    distances: [[u8; 4]; 2],
-    /// The group whose tile has just moved, and the entry for it that is being fetched.
-    moved: [u8; 2],
-    ranks: [u32; 2],
+    /// A byte for each group.
+    distances: [u32; 2],
 }
 
 impl Patterns {
     /// Builds the tables, or keeps them in `folder` for the next time.
-    pub fn new(
-        tiles: &Tiles,
-        size: Size,
-        folder: Option<&Path>,
-        threads: usize,
-    ) -> Result<Self, TableError> {
+    pub fn new(tiles: &Tiles, folder: Option<&Path>) -> Result<Self, TableError> {
         let (rows, columns, cells) = (tiles.rows, tiles.columns, tiles.cells());
         let all: Vec<u8> = (1..cells as u8).collect();
         // Compact groups see the most conflicts, and groups unlike their mirror images make the
         // second look-up worth its time.
-        let members: Vec<&[u8]> = match (rows, columns, size) {
-            (4, 4, Size::Small) => vec![&[1, 4, 5, 8, 9, 12], &[2, 3, 6, 7, 10, 11], &[13, 14, 15]],
-            (4, 4, Size::Large) => vec![&all[..7], &all[7..]],
-            _ => all.chunks(UNPACKED_TILES.min(cells - 2)).collect(),
+        let members: Vec<&[u8]> = match (rows, columns) {
+            (4, 4) => vec![&[1, 2, 3, 4, 5], &[8, 9, 12, 13, 14], &[6, 7, 10, 11, 15]],
+            _ => all.chunks(GROUP).collect(),
         };
-        let neighbours = std::array::from_fn(|cell| {
-            let is_beside = |other: &usize| {
-                (cell / columns).abs_diff(other / columns)
-                    + (cell % columns).abs_diff(other % columns)
-                    == 1
-            };
-            (0..cells).filter(is_beside).map(|other| 1 << other).sum()
-        });
         let (mut groups, mut slots, mut slot) = (Vec::new(), [(0, 0); 16], 1);
         for members in members {
             let (size, mask) = (members.len(), (1 << (4 * members.len())) - 1);
-            let ranks = if size <= UNPACKED_TILES {
-                mask + 1
-            } else {
-                permutation::count(cells, size).expect("it fits")
-            };
-            let pattern = Pattern { size, cells, neighbours, ranks };
-            let table = Search::owning(pattern, [pack(members)])
-                .symmetric()
-                .dense()
-                .threads(threads)
-                .table()
-                .modulo_3();
+            let pattern = Pattern { tiles: tiles.clone(), size };
+            let table = Search::owning(pattern, [pack(members) << 4]).symmetric().dense().table();
             let table = match folder {
                 Some(folder) => table.cached(
                     folder.join(format!("tiles-{rows}x{columns}-{:x}.table", pack(members))),
@@ -184,15 +145,18 @@ impl Patterns {
     }
 }
 
-/// The sum of four small distances.
-#[inline(always)]
-fn total(distances: [u8; 4]) -> u8 {
-    (u32::from_le_bytes(distances).wrapping_mul(0x0101_0101) >> 24) as u8
+impl Memo {
+    #[inline(always)]
+    fn with_estimate(self) -> (Self, u8) {
+        // Multiplying adds the four bytes up in the highest.
+        let [straight, mirrored] =
+            self.distances.map(|bytes| bytes.wrapping_mul(0x0101_0101) >> 24);
+        (self, straight.max(mirrored) as u8)
+    }
 }
 
 impl Guide<Tiles> for Patterns {
     type Memo = Memo;
-    const LOOKUPS: usize = 1;
 
     #[inline(always)]
     fn is_goal(&self, &board: &u64) -> bool {
@@ -200,7 +164,7 @@ impl Guide<Tiles> for Patterns {
     }
 
     fn start(&self, &board: &u64) -> (Memo, u8) {
-        let mut memo = Memo { cells: [0; 2], distances: [[0; 4]; 2], moved: [0; 2], ranks: [0; 2] };
+        let mut memo = Memo { cells: [0; 2], distances: [0; 2] };
         for side in 0..2 {
             let tiles = unpack(board)
                 .into_iter()
@@ -210,16 +174,11 @@ impl Guide<Tiles> for Patterns {
                 memo.cells[side] |= u64::from(self.cell_images[side][cell])
                     << (4 * self.slots[side][usize::from(tile)].0);
             }
-            for (group, distance) in self.groups.iter().zip(&mut memo.distances[side]) {
-                let cells = memo.cells[side] >> group.shift & group.mask;
-                *distance = group
-                    .table
-                    .distance(&cells)
-                    .expect("two free cells let a group reach any arrangement")
-                    as u8;
+            for (nth, group) in self.groups.iter().enumerate() {
+                memo.distances[side] |= group.distance(memo.cells[side]) << (8 * nth);
             }
         }
-        (memo, total(memo.distances[0]).max(total(memo.distances[1])))
+        memo.with_estimate()
     }
 
     /// The tile changes places with the blank, whose cell is in the lowest nibble.
@@ -227,35 +186,13 @@ impl Guide<Tiles> for Patterns {
     fn follow(&self, memo: &Memo, &tile: &u8, _: &u64) -> (Memo, u8) {
         let mut memo = *memo;
         for side in 0..2 {
-            let (slot, group) = self.slots[side][usize::from(tile % 16)];
+            let (slot, nth) = self.slots[side][usize::from(tile % 16)];
             let difference = (memo.cells[side] ^ memo.cells[side] >> (4 * slot)) & 15;
             memo.cells[side] ^= difference | difference << (4 * slot);
-            memo.moved[side] = group;
+            let distance = self.groups[usize::from(nth)].distance(memo.cells[side]);
+            memo.distances[side] =
+                memo.distances[side] & !(255 << (8 * nth)) | distance << (8 * nth);
         }
-        (memo, 0)
-    }
-
-    #[inline(always)]
-    fn prepare(&self, _: usize, _: &u64, memo: &mut Memo) {
-        for side in 0..2 {
-            let group = &self.groups[usize::from(memo.moved[side])];
-            let rank = group.table.space().rank(&(memo.cells[side] >> group.shift & group.mask));
-            group.table.prefetch(rank);
-            memo.ranks[side] = rank as u32;
-        }
-    }
-
-    #[inline(always)]
-    fn look_up(&self, _: usize, _: &u64, memo: &mut Memo) -> u8 {
-        let mut sides = [0; 2];
-        for (side, sum) in sides.iter_mut().enumerate() {
-            let (group, before) =
-                (usize::from(memo.moved[side]), u32::from_le_bytes(memo.distances[side]));
-            let old = before >> (8 * group) & 255;
-            let new = self.groups[group].table.distance_beside(memo.ranks[side].into(), old);
-            memo.distances[side] = (before ^ (old ^ new) << (8 * group)).to_le_bytes();
-            *sum = total(memo.distances[side]);
-        }
-        sides[0].max(sides[1])
+        memo.with_estimate()
     }
 }

@@ -92,7 +92,7 @@ impl Tiles {
     /// Calls `emit` with each cell beside `cell`. It is unrolled, as the processor predicts four
     /// branches better than one loop.
     #[inline(always)]
-    fn beside(&self, cell: usize, mut emit: impl FnMut(usize)) {
+    pub(crate) fn beside(&self, cell: usize, mut emit: impl FnMut(usize)) {
         let [up, left, right, down] = &self.ways[cell % 16];
         if *up {
             emit(cell - self.columns);

@@ -3,7 +3,7 @@
 use puzzles::cube::{self, corners::Corners};
 use puzzles::grid::{Grid, STRAIGHT};
 use puzzles::pegs::{self, Pegs};
-use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::tile_patterns::Patterns;
 use puzzles::{hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tiles::Tiles};
 use rstest::rstest;
 use search_core::{Check, Guide, Guided, Limits, Ranked, Search};
@@ -60,7 +60,7 @@ fn tile_heuristics_never_overestimate(
 ) {
     let tiles = Tiles::new(rows, columns).unwrap();
     let table = Search::new(&tiles, tiles.goal()).dense().distances().unwrap();
-    let patterns = Patterns::new(&tiles, Size::Small, None, 1).unwrap();
+    let patterns = Patterns::new(&tiles, None).unwrap();
     for board in (0..tiles.rank_count()).map(|rank| tiles.unrank(rank)) {
         assert_eq!(tiles.is_solvable(board), table.distance(&board).is_some());
         if let Some(distance) = table.distance(&board) {

@@ -3,7 +3,7 @@
 use puzzles::cube::{self, Cube, corners::Corners, solver::Reid};
 use puzzles::grid::{Grid, STRAIGHT};
 use puzzles::pegs::{self, Pegs};
-use puzzles::tile_patterns::{Patterns, Size};
+use puzzles::tile_patterns::Patterns;
 use puzzles::{hanoi::Hanoi, korf, pancakes::Pancakes, rush_hour::RushHour, tiles::Tiles};
 use rstest::rstest;
 use search_core::{Guided, Search, StateSpace};
@@ -40,8 +40,7 @@ fn tile_layers(#[case] height: usize, #[case] width: usize) {
 #[ignore = "needs shared data"]
 fn korfs_hundred() {
     let tiles = Tiles::new(4, 4).unwrap();
-    let (patterns, table) =
-        (Patterns::new(&tiles, Size::Small, None, 2).unwrap(), read("tiles/korf100.tsv"));
+    let (patterns, table) = (Patterns::new(&tiles, None).unwrap(), read("tiles/korf100.tsv"));
     let solve = |line: &str| {
         let fields: Vec<_> = line.split('\t').collect();
         let board = tiles.parse(fields[1]).unwrap();

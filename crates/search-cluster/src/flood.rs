@@ -104,7 +104,7 @@ impl<'a, S: StateSpace<State: Serialize + DeserializeOwned>, N: Note> Flood<'a, 
             expanded: 0,
             stop: None,
         };
-        if !flood.restore()? {
+        if !flood.restore(is_goal)? {
             let is_mine = owner(&cluster.start, flood.link.count) == flood.link.process;
             let start = is_mine.then(|| (cluster.start.clone(), N::child_of(0, 0)));
             flood.stop = flood.registry.add(start).err();
@@ -250,7 +250,7 @@ impl<'a, S: StateSpace<State: Serialize + DeserializeOwned>, N: Note> Flood<'a, 
     }
 
     /// Loads the last layers that all processes have saved, and says whether there were any.
-    fn restore(&mut self) -> Result<bool, Error> {
+    fn restore(&mut self, is_goal: &dyn Fn(&S::State) -> bool) -> Result<bool, Error> {
         let here = self.checkpoints.as_ref().map_or(Ok(0), Checkpoints::saved_layers)?;
         let saved = self.link.share(here)?;
         let whole = saved.iter().fold(here, |least, &count| least.min(count));
@@ -265,6 +265,11 @@ impl<'a, S: StateSpace<State: Serialize + DeserializeOwned>, N: Note> Flood<'a, 
                 self.stop =
                     self.stop.or_else(|| self.registry.add(states.into_iter().zip(notes)).err());
             })?;
+            // The layers may have been saved by a search for a farther goal.
+            let has_goal = self.registry.states()[self.newest..].iter().any(is_goal);
+            if self.link.share(has_goal)?.contains(&true) {
+                break;
+            }
         }
         Ok(whole > 0)
     }

@@ -150,6 +150,21 @@ fn a_restart_goes_on_from_the_last_whole_layer() {
     }
 }
 
+#[test]
+fn a_nearer_goal_is_found_among_the_layers_saved_for_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let space = Arithmetic(200_000);
+    let cluster = Cluster::new(&space, "0".into()).checkpoints(folder.path());
+    assert!(cluster.bfs(|_| false).unwrap().is_none());
+    let files = folder.path().read_dir().unwrap().count();
+    let expected = Search::new(&space, "0".into()).bfs_to("123456".into()).unwrap();
+    assert_eq!(
+        cluster.bfs(|state| state == "123456").unwrap().unwrap().moves.len(),
+        expected.moves.len()
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), files, "it is the same job");
+}
+
 /// A folder with the checkpoints of four pancakes, as far as the second flip.
 fn version_1() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -209,7 +209,8 @@ impl<S: StateSpace> Distances<'_, S, Hashed> {
 }
 
 impl<S: Ranked> Distances<'_, S, Dense> {
-    /// [`distance`](Self::distance) for the state that has this rank.
+    /// [`distance`](Self::distance) for the state that has this rank. A [`Guide`](crate::Guide)
+    /// calls it after [`prefetch`](Self::prefetch), so that it ranks each state once.
     ///
     /// # Panics
     /// If `rank` is far out of range.

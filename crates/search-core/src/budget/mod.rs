@@ -64,7 +64,7 @@ impl<'a> Budget<'a> {
     }
 
     #[inline]
-    pub fn memory_left(&self) -> usize {
+    fn memory_left(&self) -> usize {
         self.limits.memory.unwrap_or(usize::MAX).saturating_sub(self.held())
     }
 

@@ -210,9 +210,9 @@ impl<'a, S: Ranked, T: Product<'a, S>, W: Watch<S::State>> TableBuilder<'a, S, T
         let table = match file::map(path).and_then(|bytes| self.check(bytes)) {
             Ok(contents) => Ok(self.assemble(contents)),
             Err(error @ TableError::Io(_)) if !file::is_missing(&error) => Err(error),
-            // A first draft shows at once whether the file can be written, and leaves nothing behind.
-            Err(_) => file::Draft::new(path).map(drop).and_then(|()| {
-                self.build_and(|save| file::Draft::new(path)?.commit(|out| save(out)))
+            // A first part file shows at once whether the file can be written, and leaves nothing behind.
+            Err(_) => file::PartFile::new(path).map(drop).and_then(|()| {
+                self.build_and(|save| file::PartFile::new(path)?.commit(|out| save(out)))
             }),
         };
         file::naming(path, table)

@@ -42,13 +42,13 @@ fn check_replaceable(path: &Path) -> Result<(), TableError> {
 }
 
 /// A file that will take the place of another. It is removed if it is dropped before then.
-pub struct Draft {
+pub struct PartFile {
     file: tempfile::NamedTempFile,
     destination: PathBuf,
 }
 
-impl Draft {
-    /// Creates the draft beside the file that `path` leads to, and any folders on the way.
+impl PartFile {
+    /// Creates the part file beside the file that `path` leads to, and any folders on the way.
     pub fn new(path: &Path) -> Result<Self, TableError> {
         check_replaceable(path)?;
         let mut destination = std::path::absolute(path)?;
@@ -66,7 +66,7 @@ impl Draft {
         Ok(Self { file, destination })
     }
 
-    /// Has `write` fill the draft, and puts it in place.
+    /// Has `write` fill the part file, and puts it in place.
     pub fn commit(
         mut self,
         write: impl FnOnce(&mut File) -> io::Result<()>,

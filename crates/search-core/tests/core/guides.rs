@@ -92,7 +92,13 @@ fn a_guide_keeps_the_optimum(#[values(1, 2, 16)] threads: usize) {
         let code = [2, 3, rng.u8(..5), rng.u8(..5), 0];
         let outcomes = [RISING, ANY_ORDER]
             .map(|guide| Search::new(&Wheels, code).threads(threads).idastar_with(&guide));
-        assert!(outcomes[0].stats().expanded < outcomes[1].stats().expanded);
+        // The last pass ends at a goal, wherever that happens to lie, so only earlier ones compare.
+        let [pruned, unpruned] = [RISING, ANY_ORDER].map(|guide| {
+            let limits = Limits::new().max_distance(optimum(&code) - 1);
+            let mut search = Search::new(&Wheels, code).threads(threads).limits(limits);
+            stopped(search.idastar_with(&guide)).stats.expanded
+        });
+        assert!(pruned < unpruned, "{pruned} against {unpruned} from {code:?}");
         for path in outcomes.map(|outcome| outcome.unwrap()) {
             replay(&Wheels, &path, &[code], &[OPEN]);
             assert_eq!(path.cost, optimum(&code));

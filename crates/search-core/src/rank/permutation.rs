@@ -16,7 +16,15 @@
 /// Up to this many values, one `u64` holds a nibble for each.
 const NIBBLES: usize = 16;
 const COUNTING: u64 = 0xfedc_ba98_7654_3210;
-const ONES: u64 = 0x1111_1111_1111_1111;
+/// For each value, a one in the nibble of every greater value.
+const ABOVE: [u64; 256] = {
+    let (mut above, mut value) = ([0; 256], 0);
+    while value < NIBBLES {
+        above[value] = 0x1111_1111_1111_1110 << (4 * value);
+        value += 1;
+    }
+    above
+};
 
 /// The number of arrangements of `k` values below `n`. `None` if `k > n`, `n > 64` or the count
 /// passes `u64`; [`rank`] and [`unrank`] need it to be `Some`.
@@ -36,20 +44,28 @@ pub fn rank(n: usize, values: &[u8]) -> u64 {
     }
     // Nibble `v` counts the values below `v` that are still free. Counting the bits of a mask would
     // be slow, because the default x86-64 target has no instruction for it.
-    let (mut rank, mut smaller, mut used, mut all) = (0, COUNTING, 0u32, 0);
+    let (mut rank, mut smaller) = (0u64, COUNTING);
     for (place, &value) in values.iter().enumerate() {
-        let shift = 4 * (value % 16);
-        rank = u64::wrapping_mul(rank, n.wrapping_sub(place) as u64)
-            .wrapping_add(smaller >> shift & 15);
-        smaller = smaller.wrapping_sub(ONES << 4 << shift);
-        (used, all) = (used.wrapping_add(1 << (value % 16)), all | value);
+        let digit = smaller.wrapping_shr(4 * u32::from(value)) & 15;
+        rank = rank.wrapping_mul(n.wrapping_sub(place) as u64).wrapping_add(digit);
+        smaller = smaller.wrapping_sub(ABOVE[usize::from(value)]);
     }
-    // A repeated value carries, and so leaves fewer bits set than there are values.
-    let is_whole = values.len() == n && used == (1 << n) - 1;
-    if all >= 16 || !is_whole && (used >> n != 0 || used.count_ones() as usize != values.len()) {
+    // Only a whole permutation leaves nothing free below any value up to `n`.
+    let is_whole = n < NIBBLES && values.len() == n && smaller << (60 - 4 * n) == 0;
+    if !is_whole && !is_arrangement(n, values) {
         not_an_arrangement(n, values);
     }
     rank
+}
+
+/// For `n` up to 16. A repeated value carries, and so leaves fewer bits set than there are values.
+#[inline(always)]
+fn is_arrangement(n: usize, values: &[u8]) -> bool {
+    let (mut used, mut all) = (0u32, 0);
+    for &value in values {
+        (used, all) = (used.wrapping_add(1 << (value % 16)), all | value);
+    }
+    all < 16 && used >> n == 0 && used.count_ones() as usize == values.len()
 }
 
 fn rank_large(n: usize, values: &[u8]) -> u64 {

@@ -17,7 +17,8 @@ use crate::tree::parents::Parents;
 
 impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
     /// A* with the estimate multiplied by `weight`. If `estimate` never overestimates, the path
-    /// costs at most `weight` times the optimum, and is usually found far sooner.
+    /// costs at most `weight` times the optimum, and is usually found far sooner. With integer
+    /// costs, the product is rounded down.
     ///
     /// ```
     /// let steps = |&(x, y): &(i32, i32)| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
@@ -115,7 +116,7 @@ struct Weighted<H> {
 
 impl<S: StateSpace<Cost: NumCast>, H: FnMut(&S::State) -> S::Cost> Order<S> for Weighted<H> {
     /// A weighted sum need not fit the cost type.
-    type Priority = f64;
+    type Priority = u64;
 
     #[inline(always)]
     fn estimate(&mut self, state: &S::State) -> S::Cost {
@@ -123,8 +124,15 @@ impl<S: StateSpace<Cost: NumCast>, H: FnMut(&S::State) -> S::Cost> Order<S> for 
     }
 
     #[inline(always)]
-    fn priority(&self, g: S::Cost, h: S::Cost) -> f64 {
-        real(g) + self.weight * real(h)
+    fn priority(&self, g: S::Cost, h: S::Cost) -> u64 {
+        // Whole numbers suit the open list's buckets. The bits of any larger float lie above them
+        // all, and in the same order as its value.
+        let sum = (real(g) + self.weight * real(h)).abs();
+        if is_integer::<S::Cost>() && sum < (1u64 << 52) as f64 {
+            sum as u64
+        } else {
+            sum.to_bits()
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A bucket for each integer priority in a window that slides upward (Dial's queue).
+//! A bucket for each integer priority in a window that slides (Dial's queue).
 //!
 //! The buckets form a ring, and each is a linked list in one shared array. So a small search makes
 //! only two allocations, and neither pushing nor popping has a branch that is hard to predict.

@@ -1,7 +1,7 @@
 //! The open list of a best-first search. It always gives an entry with the lowest f.
 //!
-//! An integer f that lies a little above the last one popped, as most do, goes in a bucket. Any
-//! other goes in a heap: floats, users' own costs, and an f that has leapt or fallen.
+//! An integer f that lies near the last one popped, as most do, goes in a bucket. Any other goes in
+//! a heap: floats, users' own costs, and an f that has leapt.
 
 mod buckets;
 mod heap;
@@ -60,7 +60,7 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<P, C, I>, budget: &Budget<'_>) {
         let placed = if is_integer::<P>()
-            && entry.f >= self.floor
+            && (entry.f >= self.floor || self.lower_floor(entry.f))
             && self.height(entry.f) < self.buckets.width as u128
         {
             self.buckets.push(key(entry.f) as usize, entry.g, entry.id, budget)
@@ -73,6 +73,18 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
         }
     }
 
+    /// Slides the window down to `f`, unless that would push a bucket in use out at the top.
+    #[inline(never)]
+    fn lower_floor(&mut self, f: P) -> bool {
+        self.has_fallen = true;
+        let fall = key(self.floor) - key(f);
+        let fits = self.buckets.len == 0 || fall <= self.buckets.lowest(key(f) as usize) as u128;
+        if fits {
+            self.floor = f;
+        }
+        fits
+    }
+
     /// How far an integer f lies above the floor.
     #[inline(always)]
     fn height(&self, f: P) -> u128 {
@@ -82,7 +94,8 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
     #[inline]
     fn push_heap(&mut self, entry: Entry<P, C, I>, budget: &Budget<'_>) -> Result<(), Reason> {
         self.has_fallen |= entry.f < self.floor;
-        if is_integer::<P>() && self.height(entry.f) < WIDE as u128 && self.buckets.width < WIDE {
+        let is_near = key(entry.f).abs_diff(key(self.floor)) < WIDE as u128;
+        if is_integer::<P>() && is_near && self.buckets.width < WIDE {
             self.near_misses += 1;
             if self.near_misses == NEAR_MISSES {
                 self.buckets.widen(key(self.floor) as usize);

@@ -6,7 +6,7 @@ use search_core::{Count, Exploration, Guided, Hashed, Limits, Outcome, Progress,
 use search_core::{Stats, Store, Watch};
 
 use crate::engine::flood_store;
-use crate::turns::{Winner, take_turns};
+use crate::turns::{Engine, take_turns};
 use crate::{Algorithm, Code, Error, Lock, MAX_MOVES, RankedLock, StoreKind, Turn};
 
 // Several engines may be under way at once, and they share the callbacks.
@@ -32,8 +32,8 @@ pub struct Solution {
     /// The answer. Its statistics cover every engine that was tried. If it is stopped, both of
     /// its bounds are in moves.
     pub outcome: Outcome<Lock>,
-    /// The algorithm that gave the answer, or ran last. It is `Auto` only if a dead start or target made searching
-    /// needless.
+    /// The algorithm that gave the answer, or ran last. It is `Auto` only if a dead start or target
+    /// made searching needless.
     pub algorithm: Algorithm,
     /// The store that it used.
     pub store: StoreKind,
@@ -137,14 +137,14 @@ impl<'a> Solver<'a> {
             distance,
             can_flood: floods_in == StoreKind::Swept,
         };
-        let (mut outcome, winner) = self.dispatch(store, start, job)?;
+        let (mut outcome, engine) = self.dispatch(store, start, job)?;
         if let Outcome::Stopped(stopped) = &mut outcome {
             let bound = distance.max(stopped.min_moves).max(stopped.min_cost);
             (stopped.min_moves, stopped.min_cost) = (bound, bound);
         }
-        let (algorithm, store) = match (self.algorithm, winner) {
-            (Algorithm::Auto, Winner::Flood) => (Algorithm::Bidirectional, store),
-            (Algorithm::Auto, Winner::Heuristic) => (Algorithm::AStar, StoreKind::Hashed),
+        let (algorithm, store) = match (self.algorithm, engine) {
+            (Algorithm::Auto, Engine::Flood) => (Algorithm::Bidirectional, store),
+            (Algorithm::Auto, _) => (Algorithm::AStar, StoreKind::Hashed),
             (fixed, _) => (fixed, store),
         };
         Ok(Solution { outcome, algorithm, store })
@@ -269,7 +269,7 @@ struct Solve<'s, 'a> {
 }
 
 impl Job for Solve<'_, '_> {
-    type Output = (Outcome<Lock>, Winner);
+    type Output = (Outcome<Lock>, Engine);
 
     fn run<V: View, K: Store<V>>(
         self,
@@ -279,15 +279,15 @@ impl Job for Solve<'_, '_> {
         let (Self { solver, ends: (start, target), distance, can_flood }, wheels) =
             (self, self.solver.lock.wheels());
         let target = view.state(target);
-        let (outcome, winner) = match (solver.algorithm, wheels.state_count().filter(|_| can_flood))
+        let (outcome, engine) = match (solver.algorithm, wheels.state_count().filter(|_| can_flood))
         {
-            (Algorithm::Bfs, _) => ({ search }.bfs_to(target), Winner::Flood),
-            (Algorithm::Bidirectional, _) => ({ search }.bidirectional_bfs(target), Winner::Flood),
+            (Algorithm::Bfs, _) => ({ search }.bfs_to(target), Engine::Flood),
+            (Algorithm::Bidirectional, _) => ({ search }.bidirectional_bfs(target), Engine::Flood),
             (Algorithm::AStar, _) => (
                 { search }.astar(|state| *state == target, |state| view.estimate(state, &target)),
-                Winner::Heuristic,
+                Engine::AStar,
             ),
-            (Algorithm::Auto, None) => (search.perimeter(target), Winner::Heuristic),
+            (Algorithm::Auto, None) => (search.perimeter(target), Engine::Perimeter),
             (Algorithm::Auto, Some(states)) => take_turns(
                 view,
                 (search, || solver.search(view, start)),
@@ -302,6 +302,6 @@ impl Job for Solve<'_, '_> {
             Outcome::Unreachable(stats) => Outcome::Unreachable(stats),
             Outcome::Stopped(stopped) => Outcome::Stopped(Box::new(stopped.map_states(code))),
         };
-        (outcome, winner)
+        (outcome, engine)
     }
 }

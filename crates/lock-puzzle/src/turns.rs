@@ -7,11 +7,14 @@
 //! Time is counted in the flood's expansions, not on a clock, so that a lock always gets the same
 //! path.
 
-use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, Stats, Store, Watch};
+use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, StateSpace, Stats};
+use search_core::{Stopped, Store, Watch};
 
-/// What one expansion of A* takes, and what one of perimeter search is counted as.
+/// How many of the flood's expansions take as long as one of A*, and as one of perimeter search.
 const ASTAR_COST: u64 = 4;
-const PERIMETER_COST: u64 = 16 * 8;
+const PERIMETER_COST: u64 = 16;
+/// Perimeter search is there only for walls near the ends, so its time is counted this many times.
+const PERIMETER_HANDICAP: u64 = 8;
 /// A pass over the bitsets takes one expansion for this many codes.
 const CODES_PER_EXPANSION: u64 = 2048;
 /// Touching the first pages of large bitsets takes as long as this many expansions.
@@ -19,135 +22,156 @@ const FLOOD_START: u64 = 1024;
 /// A shorter turn would not repay starting it.
 const SHORTEST_TURN: u64 = 64;
 
-/// The kind of engine that gave an answer.
-#[derive(Clone, Copy)]
-pub enum Winner {
-    Flood,
-    Heuristic,
-}
-
+/// The algorithms that take turns.
 #[derive(Clone, Copy, PartialEq)]
-enum Engine {
+pub enum Engine {
     Flood,
     AStar,
     Perimeter,
 }
 
 /// Solves with `flood` and with searches from `fresh`, in a lock of this many `states` whose ends
-/// are `distance` moves apart, deadends aside.
+/// are `distance` moves apart, deadends aside. Returns the engine that ran last too.
 pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: Watch<S::State>>(
     space: &S,
     (flood, fresh): (Search<'_, S, K, impl Watch<S::State>>, impl Fn() -> Search<'a, S, Hashed, W>),
     target: S::State,
     (states, distance): (u64, u64),
     limits: &Limits,
-) -> (Outcome<S>, Winner) {
-    let within = |spent: &Stats, expansions: u64| {
-        let left = limits.after(spent);
-        let most = left.expansions().map_or(expansions, |left| left.min(expansions));
-        left.max_expansions(most)
-    };
-    // Perimeter search opens with a straight descent, which solves most locks at once.
-    let no_detour = limits.distance().unwrap_or(f64::MAX).min(distance as f64);
-    let opening = within(&Stats::default(), distance + SHORTEST_TURN).max_distance(no_detour);
-    let mut last = fresh().limits(opening).perimeter(target.clone());
-    if !matches!(last, Outcome::Stopped(_)) {
-        return (last, Winner::Heuristic);
+) -> (Outcome<S>, Engine) {
+    // A straight path solves most locks at once.
+    let opening = fresh().straight_path(target.clone());
+    if !matches!(opening, Outcome::Stopped(_)) {
+        return (opening, Engine::Perimeter);
     }
 
-    let pass = (states / CODES_PER_EXPANSION).max(SHORTEST_TURN);
-    let mut flood = Some(flood.into_bidirectional_bfs(target.clone()));
+    let mut flood = flood.into_bidirectional_bfs(target.clone());
     let mut astar =
-        Some(fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target)));
-    // What each engine has had. One that is out of the race has had `u64::MAX`.
-    let mut had = [
-        (pass.min(FLOOD_START), Engine::Flood),
-        (0, Engine::AStar),
-        ((distance + SHORTEST_TURN) * PERIMETER_COST, Engine::Perimeter),
+        fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target));
+    let perimeter = |limits| fresh().limits(limits).perimeter(target.clone());
+    let pass = (states / CODES_PER_EXPANSION).max(SHORTEST_TURN);
+    let first_try = (distance + SHORTEST_TURN) * PERIMETER_COST * PERIMETER_HANDICAP;
+    let runners = vec![
+        Runner::new(Engine::Flood, pass.min(FLOOD_START), move |limits| flood.resume(limits)),
+        Runner::new(Engine::AStar, 0, move |limits| astar.resume(limits)),
+        Runner::new(Engine::Perimeter, first_try, perimeter),
     ];
-    let (mut engine, mut finished, mut bound, mut wide_layer) =
-        (Engine::Perimeter, *last.stats(), 0, None);
-    loop {
-        let running = [
-            flood.as_ref().map(|query| *query.stats()),
-            astar.as_ref().map(|query| *query.stats()),
-        ]
-        .map(Option::unwrap_or_default);
-        let spent = running[0].then(&running[1]).then(&finished);
-        let winner = if engine == Engine::Flood { Winner::Flood } else { Winner::Heuristic };
-        let stop = match &mut last {
-            Outcome::Found(_, stats) | Outcome::Unreachable(stats) => {
-                *stats = spent;
-                return (last, winner);
-            }
-            Outcome::Stopped(stop) => stop,
-        };
-        bound = stop.min_moves.max(stop.min_cost).max(bound);
-        let is_users = match stop.reason {
-            Reason::Expansions => limits.after(&spent).expansions() == Some(0),
-            Reason::Distance => limits.distance().is_some_and(|most| bound as f64 > most),
-            // The first such stop is at the limit that marks a wide layer.
-            Reason::Frontier => wide_layer.replace(stop.min_moves).is_some(),
-            Reason::Memory => {
-                // The flood needs the least memory, so the others make way for it first.
-                let is_flood_out = engine == Engine::Flood && astar.is_none();
-                finished = finished.then(&running[usize::from(!is_flood_out)]);
-                if is_flood_out {
-                    (flood, had[0].0) = (None, u64::MAX);
-                } else {
-                    (astar, had[1].0, had[2].0) = (None, u64::MAX, u64::MAX);
-                }
-                flood.is_none() && astar.is_none()
-            }
-            _ => true,
-        };
-        if is_users {
-            (stop.min_moves, stop.stats) = (bound, spent);
-            return (last, winner);
-        }
-        if engine == Engine::Flood && stop.reason == Reason::Distance {
-            wide_layer = None;
-        }
+    Race { runners, limits, pass, freed: *opening.stats(), bound: 0, wide_layer: None }.run(opening)
+}
 
-        let (so_far, next) =
-            had.iter_mut().min_by_key(|(so_far, _)| *so_far).expect("there are three");
-        let turn = (*so_far / 8).max(SHORTEST_TURN);
-        let beside = |limits: Limits, others: usize| match limits.memory() {
-            Some(most) => limits.max_memory(most.saturating_sub(others)),
-            None => limits,
-        };
-        engine = *next;
-        last = match (engine, &mut flood, &mut astar) {
-            (Engine::Flood, Some(flood), _) => {
-                // A wide layer takes one pass however many states it has, so it is a turn by itself.
-                let left = match wide_layer {
-                    Some(depth) => limits
-                        .after(&spent)
-                        .max_distance(limits.distance().unwrap_or(f64::MAX).min(depth as f64)),
-                    None => within(&spent, turn)
-                        .max_frontier(limits.frontier().unwrap_or(u64::MAX).min(pass)),
-                };
-                let outcome = flood.resume(beside(left, running[1].peak_memory));
-                *so_far += if wide_layer.is_some() {
-                    pass
-                } else {
-                    outcome.stats().expanded - running[0].expanded
-                };
-                outcome
-            }
-            (Engine::AStar, _, Some(astar)) => {
-                *so_far += turn;
-                astar.resume(beside(within(&spent, turn / ASTAR_COST), running[0].peak_memory))
-            }
-            _ => {
-                // It starts afresh each time, so each try is as long as all before it.
-                let left = within(&spent, *so_far / PERIMETER_COST);
-                let outcome = fresh()
-                    .limits(beside(left, running[0].peak_memory + running[1].peak_memory))
-                    .perimeter(target.clone());
-                (*so_far, finished) = (2 * *so_far, finished.then(outcome.stats()));
-                outcome
-            }
-        };
+struct Runner<'a, S: StateSpace> {
+    engine: Engine,
+    resume: Box<dyn FnMut(Limits) -> Outcome<S> + 'a>,
+    /// The time that it has had.
+    time: u64,
+    /// The work of the search that it holds in memory between turns.
+    held: Stats,
+}
+
+impl<'a, S: StateSpace> Runner<'a, S> {
+    fn new(engine: Engine, time: u64, resume: impl FnMut(Limits) -> Outcome<S> + 'a) -> Self {
+        Self { engine, resume: Box::new(resume), time, held: Stats::default() }
     }
+}
+
+struct Race<'a, S: StateSpace> {
+    runners: Vec<Runner<'a, S>>,
+    /// The caller's limits, which cover all engines together.
+    limits: &'a Limits,
+    /// The time of one pass over the bitsets. A layer with more states than that is *wide*.
+    pass: u64,
+    /// The work of the searches that are no longer in memory.
+    freed: Stats,
+    /// No solution has fewer moves.
+    bound: u64,
+    /// The depth of the wide layer that the flood is to make next, if it is wide.
+    wide_layer: Option<u64>,
+}
+
+impl<S: StateSpace<Cost = u64>> Race<'_, S> {
+    fn run(mut self, opening: Outcome<S>) -> (Outcome<S>, Engine) {
+        let (mut outcome, mut engine) = (opening, Engine::Perimeter);
+        loop {
+            match &mut outcome {
+                Outcome::Found(_, stats) | Outcome::Unreachable(stats) => *stats = self.spent(),
+                Outcome::Stopped(stop) => {
+                    if self.can_go_on(engine, stop) {
+                        (outcome, engine) = self.next_turn();
+                        continue;
+                    }
+                    (stop.min_moves, stop.stats) = (self.bound, self.spent());
+                }
+            }
+            return (outcome, engine);
+        }
+    }
+
+    fn spent(&self) -> Stats {
+        self.runners.iter().fold(self.freed, |sum, runner| sum.then(&runner.held))
+    }
+
+    /// Whether `stop` ends only the turn of `engine`, and not the whole search.
+    fn can_go_on(&mut self, engine: Engine, stop: &Stopped<S>) -> bool {
+        self.bound = self.bound.max(stop.min_moves).max(stop.min_cost);
+        match stop.reason {
+            Reason::NoStraightPath => true,
+            Reason::Expansions => self.limits.after(&self.spent()).expansions() != Some(0),
+            // The first such stop marks a wide layer. A second is at the caller's own limit.
+            Reason::Frontier => self.wide_layer.replace(stop.min_moves).is_none(),
+            Reason::Distance => {
+                self.wide_layer = None;
+                self.limits.distance().is_none_or(|most| self.bound as f64 <= most)
+            }
+            // The flood needs the least memory, so the others make way for it first.
+            Reason::Memory if engine != Engine::Flood || self.runners.len() > 1 => {
+                for runner in self.runners.extract_if(.., |runner| runner.engine != Engine::Flood) {
+                    self.freed = self.freed.then(&runner.held);
+                }
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Gives a turn to the engine that has had the least time.
+    fn next_turn(&mut self) -> (Outcome<S>, Engine) {
+        let mut left = self.limits.after(&self.spent());
+        let held: usize = self.runners.iter().map(|runner| runner.held.peak_memory).sum();
+        let runner = self.runners.iter_mut().min_by_key(|runner| runner.time);
+        let Runner { engine, resume, time, held: own } = runner.expect("the flood never leaves");
+        if let Some(most) = left.memory() {
+            left = left.max_memory(most.saturating_sub(held - own.peak_memory));
+        }
+        let turn = (*time / 8).max(SHORTEST_TURN);
+        let outcome;
+        match (*engine, self.wide_layer) {
+            // A wide layer takes one pass however many states it has, so it is a turn by itself.
+            (Engine::Flood, Some(depth)) => {
+                let depth = left.distance().unwrap_or(f64::MAX).min(depth as f64);
+                outcome = resume(left.max_distance(depth));
+                (*time, *own) = (*time + self.pass, *outcome.stats());
+            }
+            (Engine::Flood, None) => {
+                let thin = left.frontier().unwrap_or(u64::MAX).min(self.pass);
+                outcome = resume(at_most(turn, left).max_frontier(thin));
+                *time += outcome.stats().expanded - own.expanded;
+                *own = *outcome.stats();
+            }
+            (Engine::AStar, _) => {
+                outcome = resume(at_most(turn / ASTAR_COST, left));
+                (*time, *own) = (*time + turn, *outcome.stats());
+            }
+            // It starts afresh each time, so each try is as long as all before it.
+            (Engine::Perimeter, _) => {
+                outcome = resume(at_most(*time / PERIMETER_COST / PERIMETER_HANDICAP, left));
+                (*time, self.freed) = (2 * *time, self.freed.then(outcome.stats()));
+            }
+        }
+        (outcome, *engine)
+    }
+}
+
+fn at_most(expansions: u64, limits: Limits) -> Limits {
+    let most = limits.expansions().map_or(expansions, |most| most.min(expansions));
+    limits.max_expansions(most)
 }

@@ -54,6 +54,9 @@ pub enum Reason {
     /// A beam ran out of states after it had dropped some, which proves nothing.
     #[error("the beam died out; a wider one may find a path")]
     BeamDied,
+    /// [`straight_path`](crate::Search::straight_path) gave up, which proves nothing.
+    #[error("no straight path was found; a full search may find another")]
+    NoStraightPath,
     /// A distance limit or a dense table was asked for, but the cost is not a primitive number.
     #[error("`max_distance` and dense tables need a primitive cost type")]
     NeedsPrimitiveCost,

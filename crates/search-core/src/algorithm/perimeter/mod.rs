@@ -17,6 +17,7 @@ use self::verdict::{HashedSearch, Verdict};
 use crate::answer::outcome::Outcome;
 use crate::answer::path::Path;
 use crate::answer::run::{Answer, Run, steering};
+use crate::budget::reason::Reason;
 use crate::search::Search;
 use crate::search::watch::Watch;
 use crate::space::direction::{Backward, Forward};
@@ -44,18 +45,31 @@ impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
     {
         self.run(|_, run| perimeter(&[target], run))
     }
+
+    /// Tries only the quick first step of [`perimeter`](Self::perimeter): a path in which every move
+    /// lowers the estimate by its whole cost, so that none can be cheaper. If it soon meets too many
+    /// dead ends, or there are several starts, it stops with [`Reason::NoStraightPath`].
+    pub fn straight_path(&mut self, target: S::State) -> Outcome<S>
+    where
+        S: Guided,
+    {
+        self.run(|_, run| straight_path(&target, run)?.ok_or(Reason::NoStraightPath).map(Some))
+    }
+}
+
+fn straight_path<S: Guided>(target: &S::State, run: &mut Run<'_, S>) -> Answer<Path<S>> {
+    let [start] = run.starts else { return Ok(None) };
+    let bound = run.check_estimate(start, run.space.estimate(start, target))?;
+    run.raise_bound(steering(num_traits::zero(), bound).unwrap_or(bound))?;
+    descend(start, target, FIRST_PATIENCE, run)
 }
 
 fn perimeter<S: Guided>(targets: &[S::State; 1], run: &mut Run<'_, S>) -> Answer<Path<S>> {
-    let (space, starts) = (run.space, run.starts);
-    if let [start] = starts {
-        let bound = run.check_estimate(start, space.estimate(start, &targets[0]))?;
-        run.raise_bound(steering(num_traits::zero(), bound).unwrap_or(bound))?;
-        if let Some(path) = descend(start, &targets[0], FIRST_PATIENCE, run)? {
-            return Ok(Some(path));
-        }
+    if let Some(path) = straight_path(&targets[0], run)? {
+        return Ok(Some(path));
     }
 
+    let starts = run.starts;
     let mut near_start = Region::around(starts, run)?;
     let mut near_target = Region::around(targets, run)?;
     let mut tree = HashedSearch::default();

@@ -25,20 +25,30 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
-/// Runs `work`, compiled for AVX2 if this processor has it. Only code that is inlined into
-/// `work` gains.
+/// Runs `work`, compiled for the vector and bit instructions that x86-64 has had since 2015, if this
+/// processor has them. Only code that is inlined into `work` gains.
 #[inline(always)]
-pub fn with_wide_vectors<R>(work: impl FnOnce() -> R) -> R {
+pub fn with_modern_instructions<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
-        #[target_feature(enable = "avx2,popcnt")]
-        fn wide<R>(work: impl FnOnce() -> R) -> R {
+    if has_modern_instructions() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn modern<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: both features were just detected.
-        return unsafe { wide(work) };
+        // SAFETY: all five features were just detected.
+        return unsafe { modern(work) };
     }
     work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn has_modern_instructions() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
 }
 
 /// Asks for huge pages under a large buffer of `len` items, which spares page faults and TLB

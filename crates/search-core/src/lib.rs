@@ -62,7 +62,6 @@ mod hardware;
 
 pub use algorithm::astar::AStar;
 pub use algorithm::bidirectional::Bidirectional;
-pub use algorithm::count::Count;
 pub use algorithm::distances::Distances;
 pub use algorithm::explore::{Exploration, Unfinished};
 pub use algorithm::idastar::Solutions;
@@ -80,6 +79,7 @@ pub use database::error::TableError;
 pub use database::heuristic::Heuristic;
 pub use database::pattern::PatternDatabase;
 pub use database::residues::Residues;
+pub use flood::counting::Count;
 pub use rank::{combination, mixed_radix, permutation};
 pub use registry::public::Registry;
 pub use search::Search;

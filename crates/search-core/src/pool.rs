@@ -20,21 +20,22 @@ impl Pool {
         }
     }
 
-    /// Calls `job` once on each thread, and passes any panic on. If no helpers can be had, it is
-    /// called only once, so jobs must take their work from a [`Tasks`] until that is empty.
-    pub fn run(&self, job: &(dyn Fn() + Sync)) {
+    /// Calls `job` once on each thread, with the thread's number, and passes any panic on. If no
+    /// helpers can be had, it is called only once, so jobs must take their work from a [`Tasks`]
+    /// until that is empty.
+    pub fn run(&self, job: &(dyn Fn(usize) + Sync)) {
         #[cfg(feature = "rayon")]
         {
             let start =
                 || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
             if let Some(helpers) = self.helpers.get_or_init(start) {
                 return helpers.in_place_scope(|scope| {
-                    scope.spawn_broadcast(|_, _| job());
-                    job();
+                    scope.spawn_broadcast(|_, helper| job(helper.index() + 1));
+                    job(0);
                 });
             }
         }
-        job();
+        job(0);
     }
 }
 

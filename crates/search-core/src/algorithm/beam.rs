@@ -74,20 +74,21 @@ impl<S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'_, S, K, W> {
             let mut beam = Beam::<S, K::Registry, _, _>::new(is_goal, estimate, run)?;
             let mut width = 1usize;
             loop {
-                match beam.run(width, FIRST_DEPTH.saturating_mul(width as u64), false, run) {
-                    Ok(false)
-                        if beam.best.as_ref().is_none_or(|best| best.cost > beam.lower_bound) =>
-                    {
-                        width = width.saturating_mul(2)
-                    }
+                let depth = FIRST_DEPTH.saturating_mul(width as u64);
+                let is_over = match beam.run(width, depth, false, run) {
+                    Ok(is_exhaustive) => is_exhaustive || beam.is_optimal(),
                     Err(reason)
-                        if beam.best.is_none()
-                            || !reason.is_limit() && reason != Reason::StoreFull =>
+                        if beam.best.is_some()
+                            && (reason.is_limit() || reason == Reason::StoreFull) =>
                     {
-                        return Err(reason);
+                        true
                     }
-                    _ => return Ok(beam.answer()),
+                    Err(reason) => return Err(reason),
+                };
+                if is_over {
+                    return Ok(beam.answer());
                 }
+                width = width.saturating_mul(2);
             }
         });
         outcome(result, &account)
@@ -116,7 +117,6 @@ struct Beam<S: StateSpace, R: Registry<S>, G, H> {
 struct Gatherer<'a, S: StateSpace, H> {
     next: &'a mut Vec<Candidate<S::Cost>>,
     estimate: &'a mut H,
-
     budget: &'a Budget<'a>,
     fault: Option<(Reason, usize)>,
 }
@@ -159,6 +159,10 @@ impl<S: StateSpace, R: Registry<S>, G: FnMut(&S::State) -> bool, H: FnMut(&S::St
         self.best.map(|path| Bounded::<S> { lower_bound: min(self.lower_bound, path.cost), path })
     }
 
+    fn is_optimal(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.cost <= self.lower_bound)
+    }
+
     /// Runs one beam. Returns whether it dropped nothing that could have beaten the best path.
     fn run(
         &mut self,
@@ -169,45 +173,19 @@ impl<S: StateSpace, R: Registry<S>, G: FnMut(&S::State) -> bool, H: FnMut(&S::St
     ) -> Result<bool, Reason> {
         // An optimal path is either found or dropped, so none costs less than this and the best.
         let (mut least_dropped, mut too_far) = (None, None);
-        let mut drop_all = |dropped: &[Candidate<S::Cost>]| {
-            least_dropped = dropped.iter().map(|state| state.f).chain(least_dropped).reduce(min);
-        };
         for layers in 0.. {
             self.gather(layers == 0, run)?;
-            let Self { tree, next, is_goal, best, .. } = self;
-            next.retain(|state| state.g <= tree.labels.cost(state.id as usize));
-            let limits = run.budget().limits;
-            next.retain(|state| {
-                limits.allow_distance(state.f).inspect_err(|&reason| too_far = Some(reason)).is_ok()
+            self.next.retain(|state| state.g <= self.tree.labels.cost(state.id as usize));
+            self.next.retain(|state| {
+                let verdict = run.budget().limits.allow_distance(state.f);
+                too_far = too_far.or(verdict.err());
+                verdict.is_ok()
             });
-            let mut goal = None::<Candidate<S::Cost>>;
-            next.retain(|state| {
-                let is_worth = best.as_ref().is_none_or(|best| state.f < best.cost);
-                let is_goal = is_worth && is_goal(&tree.state(run.space, state.id as usize));
-                goal = if is_goal && goal.is_none_or(|goal| state.g < goal.g) {
-                    Some(*state)
-                } else {
-                    goal
-                };
-                is_worth && !is_goal
-            });
-            if let Some(goal) = goal {
-                *best = Some(tree.path_from_root(goal.id as usize, run)?);
-            }
-            let kept = if layers == depth || ends_at_goal && goal.is_some() {
-                0
-            } else {
-                width.min(next.len())
-            };
-            if kept < next.len() {
-                let by_f = |a: &Candidate<S::Cost>, b: &Candidate<S::Cost>| {
-                    (a.f, b.g).partial_cmp(&(b.f, a.g))
-                };
-                next.select_nth_unstable_by(kept, |a, b| by_f(a, b).unwrap_or(Ordering::Equal));
-                drop_all(&next[kept..]);
-                next.truncate(kept);
-            }
-            if next.is_empty() {
+            let has_goal = self.take_goals(run)?;
+            let is_last = layers == depth || ends_at_goal && has_goal;
+            let dropped = self.narrow(if is_last { 0 } else { width });
+            least_dropped = least_dropped.into_iter().chain(dropped).reduce(min);
+            if self.next.is_empty() {
                 break;
             }
         }
@@ -221,6 +199,32 @@ impl<S: StateSpace, R: Registry<S>, G: FnMut(&S::State) -> bool, H: FnMut(&S::St
             too_far.map_or_else(|| self.tree.confirm_complete::<Forward>(run), Err)?;
         }
         Ok(least_dropped.is_none())
+    }
+
+    /// Removes the goals from `next`, and all that cannot beat the best path. The cheapest goal
+    /// becomes the best path. Returns whether there was one.
+    fn take_goals(&mut self, run: &mut Run<'_, S>) -> Result<bool, Reason> {
+        let Self { tree, next, is_goal, best, .. } = self;
+        next.retain(|state| best.as_ref().is_none_or(|best| state.f < best.cost));
+        let goals = next.extract_if(.., |state| is_goal(&tree.state(run.space, state.id as usize)));
+        let cheapest =
+            goals.reduce(|cheapest, goal| if goal.g < cheapest.g { goal } else { cheapest });
+        if let Some(goal) = cheapest {
+            *best = Some(tree.path_from_root(goal.id as usize, run)?);
+        }
+        Ok(cheapest.is_some())
+    }
+
+    /// Keeps the `width` states of `next` with the lowest f, and returns the least f of the rest.
+    fn narrow(&mut self, width: usize) -> Option<S::Cost> {
+        if self.next.len() <= width {
+            return None;
+        }
+        // Among equals the higher g goes first, as it is nearer a goal.
+        self.next.select_nth_unstable_by(width, |a, b| {
+            (a.f, b.g).partial_cmp(&(b.f, a.g)).unwrap_or(Ordering::Equal)
+        });
+        self.next.drain(width..).map(|state| state.f).reduce(min)
     }
 
     /// Makes `next` the starts, or else all that is new or cheaper one step from it.

@@ -1,6 +1,7 @@
 //! Depth-first search, for any path at all and for counting the paths of an acyclic space.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use num_traits::{CheckedAdd, One, Zero};
 
@@ -171,16 +172,9 @@ impl<'a, S: StateSpace> Walk<'a, S> {
             );
         }
         walk.settle(0, 0, run)?;
-        // Starts are numbered in order, so one that is listed again has an id that does not rise.
-        let mut next = 0;
-        walk.columns.untried.reverse();
-        walk.columns.untried.retain(|step| {
-            step.id == next && {
-                next += 1;
-                true
-            }
-        });
-        walk.columns.untried.reverse();
+        // A start that is listed twice must be tried once. Starts are numbered in their order.
+        walk.columns.untried.sort_by_key(|step| Reverse(step.id));
+        walk.columns.untried.dedup_by_key(|step| step.id);
         Ok(walk)
     }
 

@@ -5,7 +5,7 @@ pub(crate) mod astar;
 mod beam;
 mod bfs;
 pub(crate) mod bidirectional;
-pub(crate) mod count;
+mod count;
 mod depth_first;
 pub(crate) mod distances;
 pub(crate) mod explore;

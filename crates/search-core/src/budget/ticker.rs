@@ -15,6 +15,8 @@ pub type Reporter<'a> = dyn FnMut(&Progress) + 'a;
 
 pub struct Ticker<'a> {
     pub budget: &'a Budget<'a>,
+    /// The thread's number in its pool. The caller's is 0.
+    pub thread: usize,
     /// Only the counts are kept up to date. See [`stats`](Self::stats).
     pub counts: Stats,
     /// What a report of progress gives as proved.
@@ -38,6 +40,7 @@ impl<'a> Ticker<'a> {
         let most = budget.limits.expansions.unwrap_or(u64::MAX);
         let mut ticker = Self {
             budget,
+            thread: 0,
             counts: account.counts,
             lower_bound: 0.0,
             checkpoint: 0,

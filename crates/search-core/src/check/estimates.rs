@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use foldhash::{HashMap, HashSet};
 use num_traits::Zero;
 
-use super::sample::{Shown, Verdict, moves};
+use super::sample::{Checkable, Verdict, moves};
 use super::violation::Violation;
 use crate::search::closure::from_weighted_fn;
 use crate::space::cost::{
@@ -37,7 +37,7 @@ fn valid_estimate<State: Clone + Debug, C: Cost + Debug>(
 /// `None` if that overflows.
 type Costs<'s, S> = HashMap<&'s <S as StateSpace>::State, Option<<S as StateSpace>::Cost>>;
 
-fn costs_to_goals<'s, S: Shown>(
+fn costs_to_goals<'s, S: Checkable>(
     space: &S,
     sample: &'s [S::State],
     mut is_goal: impl FnMut(&S::State) -> bool,
@@ -67,7 +67,7 @@ fn costs_to_goals<'s, S: Shown>(
     Ok(costs)
 }
 
-pub fn admissible<S: Shown>(
+pub fn admissible<S: Checkable>(
     space: &S,
     sample: &[S::State],
     is_goal: impl FnMut(&S::State) -> bool,
@@ -94,7 +94,7 @@ pub fn admissible<S: Shown>(
 
 /// From each state, looks for a way to a goal that the guide leaves open and that costs no more than
 /// the cheapest within the sample.
-pub fn guide<S: Shown, G: Guide<S>>(space: &S, sample: &[S::State], guide: &G) -> Verdict<S> {
+pub fn guide<S: Checkable, G: Guide<S>>(space: &S, sample: &[S::State], guide: &G) -> Verdict<S> {
     let costs = costs_to_goals(space, sample, |state| guide.is_goal(state))?;
     let is_whole = {
         let states: HashSet<_> = sample.iter().collect();
@@ -128,7 +128,7 @@ pub fn guide<S: Shown, G: Guide<S>>(space: &S, sample: &[S::State], guide: &G) -
 
 /// Whether the guide allows a path from `from` that costs at most `bound`. `None` if finding out
 /// takes too long. `floor` gives a cost that no path from a state beats, or `None` if it has none.
-fn has_path<S: Shown, G: Guide<S>>(
+fn has_path<S: Checkable, G: Guide<S>>(
     space: &S,
     guide: &G,
     (from, bound): (&S::State, S::Cost),
@@ -160,7 +160,7 @@ fn has_path<S: Shown, G: Guide<S>>(
     None
 }
 
-pub fn consistent<S: Shown>(
+pub fn consistent<S: Checkable>(
     space: &S,
     sample: &[S::State],
     mut estimate: impl FnMut(&S::State) -> S::Cost,
@@ -183,7 +183,7 @@ pub fn consistent<S: Shown>(
     Ok(())
 }
 
-pub fn guided<S: Guided + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
+pub fn guided<S: Guided + Checkable>(space: &S, sample: &[S::State]) -> Verdict<S> {
     const TARGETS: usize = 8;
     let targets: Vec<_> = sample.iter().step_by(sample.len().div_ceil(TARGETS)).collect();
     for &to in &targets {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::sample::{Shown, Verdict, moves};
+use super::sample::{Checkable, Verdict, moves};
 use super::violation::Violation;
 use crate::budget::Budget;
 use crate::budget::account::Account;
@@ -13,7 +13,7 @@ use crate::space::block::{BITS, Block, WORDS, ranks_in};
 use crate::space::cost::{is_infinite, is_valid};
 use crate::space::{Layered, Ranked, Reversible};
 
-pub fn steady<S: Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
+pub fn steady<S: Checkable>(space: &S, sample: &[S::State]) -> Verdict<S> {
     for state in sample {
         let first = moves(space, state);
         if let Some((to, cost)) = first.iter().find(|(_, cost)| !is_valid(*cost)).cloned() {
@@ -26,7 +26,7 @@ pub fn steady<S: Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
     Ok(())
 }
 
-pub fn mirrors<S: Reversible + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
+pub fn mirrors<S: Reversible + Checkable>(space: &S, sample: &[S::State]) -> Verdict<S> {
     let moves_into = |state: &S::State| {
         let mut moves = Vec::new();
         space.predecessors(state, |previous, cost| {
@@ -49,7 +49,7 @@ pub fn mirrors<S: Reversible + Shown>(space: &S, sample: &[S::State]) -> Verdict
     Ok(())
 }
 
-pub fn ranks<S: Ranked + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
+pub fn ranks<S: Ranked + Checkable>(space: &S, sample: &[S::State]) -> Verdict<S> {
     let (count, mut owners) = (space.rank_count(), HashMap::default());
     for state in sample {
         let rank = space.rank(state);
@@ -71,7 +71,7 @@ pub fn ranks<S: Ranked + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
 }
 
 /// Sweeps frontiers of one state each.
-pub fn kernel<S: Layered + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> {
+pub fn kernel<S: Layered + Checkable>(space: &S, sample: &[S::State]) -> Verdict<S> {
     // Each sweep visits every block, so a large space gets fewer of them.
     const BLOCK_VISITS: usize = 1 << 22;
     let blocks = space.rank_count().div_ceil(BITS) as usize;
@@ -115,7 +115,7 @@ pub fn kernel<S: Layered + Shown>(space: &S, sample: &[S::State]) -> Verdict<S> 
 
 /// Gives each state that the sample leads to the depth of the first way to it, and looks for a
 /// second way of another length.
-pub fn graded<S: Shown>(space: &S, starts: &[S::State], sample: &[S::State]) -> Verdict<S> {
+pub fn graded<S: Checkable>(space: &S, starts: &[S::State], sample: &[S::State]) -> Verdict<S> {
     let mut depths: HashMap<_, _> = starts.iter().map(|start| (start.clone(), 0)).collect();
     // Each state of the sample comes after one that moves to it.
     for from in sample {
@@ -130,7 +130,7 @@ pub fn graded<S: Shown>(space: &S, starts: &[S::State], sample: &[S::State]) -> 
     Ok(())
 }
 
-pub fn canonical<S: Shown>(
+pub fn canonical<S: Checkable>(
     space: &S,
     sample: &[S::State],
     form: impl Fn(&S::State) -> S::State,
@@ -145,15 +145,16 @@ pub fn canonical<S: Shown>(
         let times = |moves: &[(S::State, S::Cost)], wanted| {
             moves.iter().filter(|&step| step == wanted).count()
         };
-        let difference = match () {
-            () if form(&canonical) != canonical => "their canonical forms",
-            () if is_goal(state) != is_goal(&canonical) => "being a goal",
-            () if own.len() != its.len()
-                || own.iter().any(|step| times(&own, step) != times(&its, step)) =>
-            {
-                "their moves"
-            }
-            () => continue,
+        let has_same_moves =
+            own.len() == its.len() && own.iter().all(|step| times(&own, step) == times(&its, step));
+        let difference = if form(&canonical) != canonical {
+            "their canonical forms"
+        } else if is_goal(state) != is_goal(&canonical) {
+            "being a goal"
+        } else if !has_same_moves {
+            "their moves"
+        } else {
+            continue;
         };
         return Err(Violation::NotCanonical { state: state.clone(), canonical, difference });
     }

@@ -8,9 +8,9 @@ use super::violation::Violation;
 use crate::space::{StateSpace, direction};
 
 /// A space whose states and costs can be shown in a counterexample.
-pub trait Shown: StateSpace<State: Debug, Cost: Debug> {}
+pub trait Checkable: StateSpace<State: Debug, Cost: Debug> {}
 
-impl<S: StateSpace<State: Debug, Cost: Debug>> Shown for S {}
+impl<S: StateSpace<State: Debug, Cost: Debug>> Checkable for S {}
 
 pub type Verdict<S> = Result<(), Violation<<S as StateSpace>::State, <S as StateSpace>::Cost>>;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::algorithm::distances::Origin;
 use crate::space::cost::key;
-use crate::space::direction::{Direction, Forward};
+use crate::space::direction::{Direction, Forward, roots};
 use crate::space::{Ranked, checked_rank};
 use crate::table::cells::Cells;
 
@@ -73,16 +73,10 @@ impl<'a, S: Ranked> Residues<'a, S> {
             Forward::steps(space, &state, |_, next, _| {
                 nearer = nearer.take().or((cell_of(&next) == cell).then_some(next))
             });
+            let is_start = || roots(space, &self.origin.starts).any(|start| start == state);
             match nearer {
                 Some(nearer) => state = nearer,
-                None if self
-                    .origin
-                    .starts
-                    .iter()
-                    .any(|start| space.representative(start.clone()) == state) =>
-                {
-                    return Some(distance);
-                }
+                None if is_start() => return Some(distance),
                 None => break,
             }
         }

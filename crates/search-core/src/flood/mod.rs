@@ -5,7 +5,9 @@
 //! few bits for each rank.
 
 pub(crate) mod bitmap;
+pub(crate) mod counting;
 mod history;
+mod labels;
 pub(crate) mod queue;
 pub(crate) mod ranks;
 pub(crate) mod shard;

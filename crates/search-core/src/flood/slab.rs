@@ -1,7 +1,7 @@
 //! A run of blocks that one thread finishes for the next layer. It writes only to itself.
 
 use crate::budget::reason::Reason;
-use crate::hardware::with_wide_vectors;
+use crate::hardware::with_modern_instructions;
 use crate::space::Layered;
 use crate::space::block::{BITS, WORDS, Words};
 
@@ -47,7 +47,7 @@ impl Slab<'_> {
         count: &mut u64,
         mut reach: impl FnMut(Before<'_>, &mut Words) -> Result<Option<Words>, Reason>,
     ) -> Result<(), Reason> {
-        with_wide_vectors(
+        with_modern_instructions(
             #[inline(always)]
             || {
                 let (mut reached, mut no_high) = ([0; WORDS], [0; WORDS]);

@@ -15,7 +15,8 @@ use crate::pool::{Pool, Tasks, lock};
 use crate::space::StateSpace;
 
 type ShardIn<S> = Shard<<S as StateSpace>::State, <S as StateSpace>::Cost>;
-type Job<'a, S> = dyn Fn(&S) + Sync + 'a;
+/// It gets the number of its thread.
+type Job<'a, S> = dyn Fn(&S, usize) + Sync + 'a;
 /// It gets a shard, and the matching shard of the flood that is to be met, if there is one.
 type ShardJob<'a, S> = dyn Fn(&S, &mut ShardIn<S>, Option<&ShardIn<S>>) + Sync + 'a;
 type ShardRunner<S> = fn(&Pool, &S, &mut [ShardIn<S>], &[ShardIn<S>], &ShardJob<'_, S>);
@@ -30,10 +31,10 @@ impl<S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync> Team<S> {
     pub fn new(pool: Arc<Pool>) -> Self {
         Self {
             pool,
-            run: |pool, space, job| pool.run(&|| job(space)),
+            run: |pool, space, job| pool.run(&|thread| job(space, thread)),
             run_shards: |pool, space, shards, others, job| {
                 let tasks: Tasks<_> = shards.iter_mut().enumerate().collect();
-                pool.run(&|| {
+                pool.run(&|_| {
                     while let Some(mut task) = tasks.take() {
                         let (nth, shard) = &mut *task;
                         job(space, shard, others.get(*nth));
@@ -103,8 +104,9 @@ pub fn share<S: StateSpace, T: Send>(
         }
         run.ticker.pause()?;
         let report = Report::default();
-        (team.run)(&team.pool, run.space, &|space| {
+        (team.run)(&team.pool, run.space, &|space, thread| {
             let (mut ticker, mut result) = (Ticker::for_worker(budget), Ok(()));
+            ticker.thread = thread;
             while let Some(mut task) = round.take().filter(|_| result.is_ok()) {
                 result = job(space, &mut task, &mut ticker);
             }

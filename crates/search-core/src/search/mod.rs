@@ -97,11 +97,7 @@ impl<'a, S: StateSpace, W> Search<'a, S, Hashed, W> {
     where
         S: Ranked,
     {
-        Search {
-            setting: self.setting,
-            scratch: Scratch::default(),
-            undoable_team: self.undoable_team,
-        }
+        self.with_store()
     }
 
     /// Uses the [`Swept`] store.
@@ -109,11 +105,12 @@ impl<'a, S: StateSpace, W> Search<'a, S, Hashed, W> {
     where
         S: Layered,
     {
-        Search {
-            setting: self.setting,
-            scratch: Scratch::default(),
-            undoable_team: self.undoable_team,
-        }
+        self.with_store()
+    }
+
+    fn with_store<K: Store<S>>(self) -> Search<'a, S, K, W> {
+        let Self { setting, undoable_team, .. } = self;
+        Search { setting, scratch: Scratch::default(), undoable_team }
     }
 }
 

@@ -46,11 +46,11 @@ impl<S: StateSpace> Direction<S> for Forward {
         state: &S::State,
         mut emit: impl FnMut(Option<S::Move>, S::State, S::Cost),
     ) {
-        moves(
+        Literal::steps(
             space,
             state,
             #[inline(always)]
-            |action, next, cost| emit(Some(action), space.representative(next), cost),
+            |action, next, cost| emit(action, space.representative(next), cost),
         );
     }
 }
@@ -64,7 +64,12 @@ impl<S: StateSpace> Direction<S> for Literal {
         state: &S::State,
         mut emit: impl FnMut(Option<S::Move>, S::State, S::Cost),
     ) {
-        moves(space, state, |action, next, cost| emit(Some(action), next, cost));
+        moves(
+            space,
+            state,
+            #[inline(always)]
+            |action, next, cost| emit(Some(action), next, cost),
+        );
     }
 }
 

@@ -93,7 +93,6 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> Default for BestFirst<S, L, P> {
 struct Opener<'a, S: StateSpace, O: Order<S>, I> {
     frontier: &'a mut Frontier<O::Priority, S::Cost, I>,
     order: &'a mut O,
-
     budget: &'a Budget<'a>,
 }
 

@@ -1,6 +1,7 @@
 //! The cheapest known way to each state. A*, Dijkstra's algorithm, beams and weighted tables all
 //! grow a [`Tree`], and differ in which state they expand next.
 
+pub(crate) mod all_parents;
 pub(crate) mod best_first;
 pub(crate) mod parents;
 

@@ -23,6 +23,8 @@ fn each_module_imports_only_from_those_listed_after_it() {
             let is_below =
                 modules[nth..].iter().any(|lower| import.starts_with(&format!("{lower}::")));
             assert!(is_below, "{module} uses crate::{import}");
+            // The speed belongs in the data structures, so that algorithms read as the textbook does.
+            assert!(*module != "algorithm" || !import.starts_with("hardware"), "{import}");
         }
     }
 }

@@ -81,9 +81,8 @@ fn idastar<S: StateSpace>(walkers: &mut impl Walkers<S>, run: &mut Run<'_, S>) -
     let (mut bounds, mut best, mut last_work) = (Bounds::new(), None::<Path<S>>, 0);
     loop {
         run.raise_bound(bounds.proved)?;
-        let bound =
-            Some(bounds.next()).filter(|&bound| run.budget().limits.allow_distance(bound).is_ok());
-        let bound = bound.unwrap_or(bounds.proved);
+        let is_allowed = run.budget().limits.allow_distance(bounds.next()).is_ok();
+        let bound = if is_allowed { bounds.next() } else { bounds.proved };
         let (patience, mut met) = (bounds.patience(bound), Vec::new());
         walkers.begin(bound, last_work, run)?;
         let began = run.ticker.counts.expanded;

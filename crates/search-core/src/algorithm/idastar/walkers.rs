@@ -272,7 +272,7 @@ where
             unfinished.take(most.min(1 << 16) as usize).collect::<Tasks<_>>(),
             AtomicBool::new(false),
         );
-        pool.run(&|| {
+        pool.run(&|_| {
             while let Some(mut worker) = tasks.take() {
                 let Worker { pass, event, culprit, work } = &mut **worker;
                 let (mut guide, run) =

@@ -7,7 +7,7 @@ use crate::answer::run::Run;
 use crate::budget::Budget;
 use crate::budget::reason::Reason;
 use crate::budget::ticker::Ticker;
-use crate::flood::wide::for_ranks;
+use crate::flood::wide::push::for_ranks;
 use crate::flood::{Filter, Goal};
 use crate::hardware::prefetch;
 use crate::space::Ranked;

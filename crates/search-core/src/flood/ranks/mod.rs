@@ -6,9 +6,11 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::history::History;
+use super::labels::DepthLabels;
 use super::team::{Team, share};
-use super::wide::{Kernel, Labels, Wide};
-pub use super::wide::{NoKernel, SpaceKernel};
+use super::wide::sweep::Kernel;
+pub use super::wide::sweep::{NoKernel, SpaceKernel};
+use super::wide::{Scope, Wide};
 use super::{Advance, Filter, Flood, Goal, Keep, Terms};
 use crate::answer::run::Run;
 use crate::answer::spot_check;
@@ -26,7 +28,7 @@ const RANKS_PER_LISTED_STATE: u64 = 1024;
 const LEAST_PUSHED: u64 = 64;
 
 pub struct RankFlood<K> {
-    labels: Labels,
+    labels: DepthLabels,
     keeps_paths: bool,
     is_symmetric: bool,
     history: History,
@@ -120,15 +122,15 @@ impl<K> RankFlood<K> {
         }
         (self.is_in_pass, self.is_list_partial) = (true, true);
         let label = self.label_at(self.depth + 1);
-        let labels = (&mut self.labels, label);
+        let scope = Scope { labels: &mut self.labels, label, is_marked: false, team };
         if const { K::EXISTS } {
-            self.wide.sweep::<S, K>(labels, team, run)?;
+            self.wide.sweep::<S, K>(scope, run)?;
             run.ticker.counts.expanded += self.layer_len;
         } else if self.is_symmetric && run.space.rank_count() - self.reached < self.layer_len {
-            self.wide.pull::<S, D>(labels, filter, team, run)?;
+            self.wide.pull::<S, D>(scope, filter, run)?;
             run.ticker.counts.expanded += self.layer_len;
         } else {
-            self.wide.push::<S, D>(labels, filter, team, run)?;
+            self.wide.push::<S, D>(scope, filter, run)?;
         }
         self.is_in_pass = false;
         let count = self.wide.finish();
@@ -258,7 +260,7 @@ impl<S: Ranked, K: Kernel<S>> Flood<S> for RankFlood<K> {
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
         let (space, budget) = (run.space, run.budget());
-        let Labels { low, high } = &mut self.labels;
+        let DepthLabels { low, high } = &mut self.labels;
         for plane in [&mut *low, &mut *high].into_iter().filter(|plane| !plane.is_empty()) {
             if self.is_list_partial {
                 plane.fill(0);

@@ -1,33 +1,22 @@
 //! The flood over hashed states, on one thread or on many.
 
-use std::hash::Hash;
-use std::time::Duration;
+mod forget;
+mod rounds;
 
-use super::shard::{Link, Shard, Tally, owner, unpack};
+use std::hash::Hash;
+
+use super::shard::{Shard, Tally, owner, unpack};
 use super::team::Team;
 use super::{Advance, Filter, Flood, Goal, Keep, Terms, replayed_path};
 use crate::answer::path::Path;
 use crate::answer::run::Run;
 use crate::answer::{replay, spot_check};
 use crate::budget::reason::{Promise, Reason};
-use crate::budget::ticker::{PROGRESS_INTERVAL, Ticker};
-use crate::registry::batch::Waiting;
 use crate::registry::hashed::hash;
 use crate::registry::{NO_ID, Registry};
 use crate::space::StateSpace;
 use crate::space::cost::Cost;
 use crate::space::direction::{Direction, roots};
-
-/// The bytes of successors that a shard posts in one round. More would leave the cache, and fewer
-/// would have the threads wait for one another too often.
-const ROUND_BYTES: usize = 2 << 20;
-/// A layer with fewer states than this is not worth waking the other threads for.
-const THIN_LAYER: u64 = 512;
-/// Nothing is forgotten while fewer states than this are stored, so a small space is counted
-/// exactly whatever was promised.
-const FORGET_FROM: usize = 1 << 16;
-/// How many forgotten states are kept, to notice if they turn up again.
-const SENTINELS: usize = 4096;
 
 pub struct QueueFlood<State, C> {
     pub shards: Vec<Shard<State, C>>,
@@ -163,154 +152,6 @@ impl<State: Clone + Eq + Hash, C: Cost> QueueFlood<State, C> {
             if !shard.batch.is_empty() {
                 shard.flush(space, tally, budget)?;
             }
-        }
-    }
-
-    fn in_rounds<S: StateSpace<State = State, Cost = C>, D: Direction<S>, T: Tally>(
-        &mut self,
-        goal: &mut Goal<'_, State, impl FnMut(&State) -> bool, Self>,
-        filter: &impl Filter<S>,
-        tallies: &(impl Fn(usize) -> T + Sync),
-        team: &Team<S>,
-        run: &mut Run<'_, S>,
-    ) -> Result<Option<State>, Reason> {
-        let others = if let Goal::Meets(other) = goal { &other.shards[..] } else { &[] };
-        let budget = run.budget();
-        loop {
-            for shard in &mut self.shards {
-                run.ticker.counts.discovered += shard.count_new();
-                let hit = match goal {
-                    // A predicate need not be `Sync`, so only this thread may call it.
-                    Goal::Matches(is_goal) => shard.test(is_goal),
-                    Goal::Is(target) => shard.registry.find(run.space, target),
-                    Goal::Nothing | Goal::Meets(_) => shard.hit.take(),
-                };
-                if let Some(id) = hit {
-                    return Ok(Some(shard.states()[id].clone()));
-                }
-            }
-            if !self.shards.iter().any(Shard::is_busy) {
-                return Ok(None);
-            }
-            run.ticker.pause()?;
-            let (quota, began) = (self.deliver_mail(run)?, budget.elapsed());
-            let round = |space: &S,
-                         shard: &mut Shard<State, C>,
-                         other: Option<&_>,
-                         ask_leave: &mut dyn FnMut(&State) -> _| {
-                shard.receive(space, &mut tallies(shard.ancestry.shard as usize), budget)?;
-                shard.hit = other.and_then(|other| shard.meet(space, other));
-                shard.post::<S, D>(space, quota, filter, ask_leave)
-            };
-            // Only one thread can call an observer, or stop at an exact number of expansions.
-            if self.layer_len < THIN_LAYER
-                || run.is_observed()
-                || self.layer_len > run.ticker.expansions_left()
-            {
-                for (nth, shard) in self.shards.iter_mut().enumerate() {
-                    round(run.space, shard, others.get(nth), &mut |state| {
-                        run.expand(state, D::SIDE)
-                    })?;
-                }
-            } else {
-                let job = |space: &S, shard: &mut _, other: Option<&_>, ticker: &mut Ticker<'_>| {
-                    round(space, shard, other, &mut |_| ticker.expand())
-                };
-                team.each_shard(&mut self.shards, others, job, run)?;
-            }
-            self.keep_pace(quota, budget.elapsed() - began, run);
-        }
-    }
-
-    fn keep_pace<S: StateSpace>(&mut self, quota: usize, took: Duration, run: &Run<'_, S>) {
-        if run.ticker.reports_progress() {
-            self.pace = if took > PROGRESS_INTERVAL { quota / 2 } else { 2 * quota };
-        }
-    }
-
-    /// Moves posted successors to their owners, and returns how many each shard may post next.
-    fn deliver_mail<S: StateSpace<State = State>>(
-        &mut self,
-        run: &Run<'_, S>,
-    ) -> Result<usize, Reason> {
-        let (shards, mut capacity) = (self.shards.len(), 0);
-        for (from, to) in (0..shards).flat_map(|from| (0..shards).map(move |to| (from, to))) {
-            let mut mail = std::mem::take(&mut self.shards[from].outboxes[to]);
-            let inbox = &mut self.shards[to].inboxes[from];
-            // An inbox is not empty if a limit stopped the last round.
-            if inbox.is_empty() {
-                std::mem::swap(inbox, &mut mail);
-            }
-            capacity += inbox.capacity() + mail.capacity();
-            self.shards[from].outboxes[to] = mail;
-        }
-        let typical = self.shards.iter().find_map(|shard| shard.states().last());
-        let size = size_of::<Waiting<State, Link<C>>>()
-            + typical.map_or(0, |state| run.space.heap_bytes(state));
-        run.budget().charge((capacity * size).saturating_sub(self.mail_bytes))?;
-        self.mail_bytes = self.mail_bytes.max(capacity * size);
-        let bytes = ROUND_BYTES.min(run.budget().limits.memory.unwrap_or(usize::MAX) / 64 / shards);
-        Ok((bytes / size).min(self.pace).max(1))
-    }
-
-    fn forget_old_layers<S: StateSpace<State = State, Cost = C>, D: Direction<S>>(
-        &mut self,
-        terms: &Terms<S>,
-        run: &mut Run<'_, S>,
-    ) -> Result<(), Reason> {
-        let Some(promise) = self.forgets else { return Ok(()) };
-        // A step leads to the next layer or, unless the space is graded, to this or the last one.
-        let is_graded = promise == Promise::Graded;
-        let first_kept =
-            |shard: &Shard<State, C>| if is_graded { shard.layer.start } else { shard.previous };
-        let stored: usize = self.shards.iter().map(|shard| shard.states().len()).sum();
-        let dropped: usize = self.shards.iter().map(first_kept).sum();
-        if stored < FORGET_FROM || !is_graded && dropped < stored / 4 {
-            return Ok(());
-        }
-        self.check_sentinels(run)?;
-        if self.sentinels.len() > SENTINELS {
-            let mut is_kept = false;
-            self.sentinels.retain(|_| {
-                is_kept = !is_kept;
-                is_kept
-            });
-        }
-        let (known, each) = (self.sentinels.len(), (SENTINELS / 16).div_ceil(self.shards.len()));
-        for shard in &self.shards {
-            let ids = spot_check::spread(
-                0..if is_graded { shard.layer.end } else { shard.previous },
-                each,
-            );
-            self.sentinels.extend(ids.map(|id| shard.states()[id].clone()));
-        }
-        if !is_graded {
-            spot_check::reversible::<S, D, D>(&self.sentinels[known..], run)?;
-        }
-        let budget = run.budget();
-        let forget = |space: &S, shard: &mut Shard<State, C>| {
-            shard.forget(first_kept(shard), !is_graded, budget)?;
-            shard.registry.reserve(0, space, budget).map(drop)
-        };
-        match team_of(terms) {
-            Some(team) => team.each_shard(
-                &mut self.shards,
-                &[],
-                |space, shard, _, _| forget(space, shard),
-                run,
-            ),
-            None => forget(run.space, &mut self.shards[0]),
-        }
-    }
-
-    fn check_sentinels<S: StateSpace<State = State>>(
-        &self,
-        run: &mut Run<'_, S>,
-    ) -> Result<(), Reason> {
-        match self.sentinels.iter().find(|state| self.find::<S>(state).is_some()).zip(self.forgets)
-        {
-            Some((state, promise)) => Err(run.broken(state, promise)),
-            None => Ok(()),
         }
     }
 }

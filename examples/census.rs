@@ -3,6 +3,7 @@
 
 use std::error::Error;
 use std::io::{self, IsTerminal};
+use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use puzzles::cube::corners::Corners;
@@ -75,8 +76,7 @@ where
     census(Search::new(space, start).symmetric().dense(), options)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let options = &Options::parse();
+fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let solitaire = || Search::new(&Pegs, pegs::START).graded();
     match options.puzzle {
         Puzzle::Pancakes { count } => {
@@ -98,4 +98,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             census(solitaire().up_to_symmetry(pegs::canonical), options)
         }
     }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(&Options::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("census: {error}");
+    ExitCode::FAILURE
 }

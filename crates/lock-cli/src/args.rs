@@ -120,6 +120,13 @@ pub struct Common {
     pub threads: Option<NonZeroUsize>,
 }
 
+impl Common {
+    /// How many of the files are `-`.
+    pub fn uses_of_stdin(&self) -> usize {
+        self.puzzle.iter().chain(&self.deadends_file).filter(|path| path.as_os_str() == "-").count()
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
     /// For people

@@ -66,8 +66,7 @@ fn run(command: Command) -> Status {
 }
 
 fn supervised(common: &Common, work: impl FnOnce(&Supervisor) -> Result<(), Failure>) -> Status {
-    let reads_stdin =
-        common.puzzle.iter().chain(&common.deadends_file).any(|path| path.as_os_str() == "-");
+    let reads_stdin = common.uses_of_stdin() > 0;
     let typing = if reads_stdin { input::terminal::wait_for_typing() } else { Ok(()) };
     let supervisor = Supervisor::start(common);
     let verdict = typing

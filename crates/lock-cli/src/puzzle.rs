@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::args::Common;
 use crate::failure::{Failure, quoted};
-use crate::input::{Codes, Draft, Drafts, Field, Place, is_heading_word};
+use crate::input::{Codes, Draft, Field, Place, Reader, is_heading_word};
 use crate::supervisor::Supervisor;
 
 pub type Id = Option<Box<RawValue>>;
@@ -30,7 +30,7 @@ impl Puzzle {
 /// The puzzles that a command line names, one at a time.
 pub struct Puzzles<'a> {
     options: &'a Common,
-    drafts: Drafts,
+    reader: Reader,
     /// The deadends that the options add to every puzzle.
     extra: Vec<Codes>,
     /// A batch usually has one shape throughout, and building it is most of a small puzzle's cost.
@@ -41,14 +41,7 @@ type Shape = (Vec<u32>, Option<String>);
 
 impl<'a> Puzzles<'a> {
     pub fn open(options: &'a Common) -> Result<Self, Failure> {
-        if options
-            .puzzle
-            .iter()
-            .chain(&options.deadends_file)
-            .filter(|path| path.as_os_str() == "-")
-            .count()
-            > 1
-        {
+        if options.uses_of_stdin() > 1 {
             return Err(Failure::at(
                 "-",
                 "standard input is named twice, but can be read only once",
@@ -63,27 +56,27 @@ impl<'a> Puzzles<'a> {
             .try_collect()?;
         Ok(Self {
             options,
-            drafts: Drafts::open(options.puzzle.as_deref())?,
+            reader: Reader::open(options.puzzle.as_deref())?,
             extra,
             last_shape: None,
         })
     }
 
     pub fn next(&mut self, supervisor: &Supervisor) -> Option<(Id, Result<Puzzle, Failure>)> {
-        let mut draft = self.drafts.next()?;
+        let mut draft = self.reader.next()?;
         let id = draft.id.take();
-        supervisor.take_up(id.as_deref(), self.drafts.is_batch());
+        supervisor.take_up(id.as_deref(), self.reader.is_batch());
         Some((id, self.build(draft)))
     }
 
     /// The one puzzle, for a command that takes no batch.
     pub fn only(mut self, supervisor: &Supervisor) -> Result<(Id, Puzzle), Failure> {
         let mut draft =
-            self.drafts.next().expect("even an empty file gives a draft, with an error");
+            self.reader.next().expect("even an empty file gives a draft, with an error");
         let id = draft.id.take();
         supervisor.take_up(id.as_deref(), false);
         let puzzle = self.build(draft)?;
-        match self.drafts.next() {
+        match self.reader.next() {
             None => Ok((id, puzzle)),
             Some(Draft { fault: Some(fault), .. }) => Err(fault),
             Some(second) => Err(Failure::at(
@@ -94,7 +87,7 @@ impl<'a> Puzzles<'a> {
     }
 
     pub fn may_block(&self) -> bool {
-        self.drafts.may_block()
+        self.reader.may_block()
     }
 
     fn build(&mut self, draft: Draft) -> Result<Puzzle, Failure> {
@@ -122,14 +115,14 @@ impl<'a> Puzzles<'a> {
         let lists = || std::iter::once(&deadends).chain(&self.extra);
         let samples =
             lists().flat_map(|list| list.texts().take(100)).filter(|text| !is_heading_word(text));
-        if wheels.is_none()
-            && radix.as_ref().is_none_or(|radix| {
-                !radix.is_list && radix.text.parse().is_ok_and(|radix: u32| radix <= 36)
-            })
+        let has_symbols = |radix: &Field| {
+            !radix.is_list && radix.text.parse().is_ok_and(|radix: u32| radix <= 36)
+        };
+        if let Some(target) = &target
+            && wheels.is_none()
+            && radix.as_ref().is_none_or(has_symbols)
         {
-            target
-                .iter()
-                .try_for_each(|target| compare_lengths(target, lists(), alphabet.is_some()))?;
+            compare_lengths(target, lists(), alphabet.is_some())?;
         }
         let samples = target.iter().chain(&start).map(|field| &field.text[..]).chain(samples);
         let radices = radices(wheels.as_ref(), radix.as_ref(), alphabet.as_ref(), samples, &place)?;

@@ -25,15 +25,9 @@ pub fn run(args: &Solve, supervisor: &Supervisor) -> Result<(), Failure> {
             match (&answer, output.format) {
                 (Ok(answer), format) => {
                     output.result(answer.status(), |out| answer.write(out, id.as_deref(), format));
-                    if let Some((expected, place)) =
-                        answer.check.as_ref().filter(|_| answer.status() == Status::Mismatch)
-                    {
+                    if let Some(mismatch) = answer.mismatch() {
                         output.flush();
-                        complain(&format!(
-                            "mismatch: {}{place}: expected {expected}, but the answer is {}",
-                            prefix(id.as_deref()),
-                            answer.moves()
-                        ));
+                        complain(&format!("mismatch: {}{mismatch}", prefix(id.as_deref())));
                     }
                 }
                 (Err(failure), _) => output.failure(id.as_deref(), failure),
@@ -203,6 +197,13 @@ impl Answer {
             None if self.path.is_err() => Status::Unreachable,
             _ => Status::Done,
         }
+    }
+
+    /// How the answer differs from the one that `--check` expects, if it does.
+    fn mismatch(&self) -> Option<String> {
+        let ((expected, place), moves) = (self.check.as_ref()?, self.moves());
+        (*expected != moves)
+            .then(|| format!("{place}: expected {expected}, but the answer is {moves}"))
     }
 
     fn moves(&self) -> i64 {

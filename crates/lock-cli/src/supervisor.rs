@@ -49,7 +49,7 @@ struct Watch {
     task: Option<Task>,
     bar: Option<ProgressBar>,
     /// A half-written file to remove, and a program to end, if the watchdog ends the process.
-    draft: Option<PathBuf>,
+    part_file: Option<PathBuf>,
     child: Option<Child>,
 }
 
@@ -94,7 +94,7 @@ impl Supervisor {
                 resident,
                 task,
                 bar: None,
-                draft: None,
+                part_file: None,
                 child: None,
             })),
             cancel: Arc::default(),
@@ -166,7 +166,7 @@ impl Supervisor {
     }
 
     /// Creates a temporary file that is removed however the run ends, short of being killed outright.
-    pub fn guard_draft(
+    pub fn guard_part_file(
         &self,
         create: impl FnOnce() -> io::Result<NamedTempFile>,
     ) -> io::Result<NamedTempFile> {
@@ -177,7 +177,7 @@ impl Supervisor {
             self.catch(signal_hook::consts::SIGHUP);
         }
         let mut watch = self.watch();
-        create().inspect(|draft| watch.draft = Some(draft.path().to_owned()))
+        create().inspect(|part_file| watch.part_file = Some(part_file.path().to_owned()))
     }
 
     /// Runs a program, which gets as much memory as this process may have, and ends when it does.
@@ -257,7 +257,7 @@ impl Supervisor {
     fn end_process(&self, watch: &mut Watch, reason: Reason) -> ! {
         watch.hide_progress();
         let _ = watch.child.as_mut().map(Child::kill);
-        let _ = watch.draft.as_ref().map(std::fs::remove_file);
+        let _ = watch.part_file.as_ref().map(std::fs::remove_file);
         let task = watch.task.take().unwrap_or_else(Task::new);
         watch.output.failure(task.id.as_deref(), &Failure::Stopped(reason, task.proved));
         let status = watch.output.finish();

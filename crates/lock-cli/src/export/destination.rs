@@ -38,9 +38,8 @@ impl Destination {
             |path: &PathBuf| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let output = handle(path);
         let is_output = |input: &PathBuf| {
-            output.is_some()
-                && output
-                    == if input.as_os_str() == "-" { Handle::stdin().ok() } else { handle(input) }
+            let input = if input.as_os_str() == "-" { Handle::stdin().ok() } else { handle(input) };
+            output.is_some() && output == input
         };
         if args.common.puzzle.iter().chain(&args.common.deadends_file).any(is_output) {
             return Err(Failure::at(path.display(), "-o would overwrite the input"));
@@ -112,42 +111,42 @@ fn replace(
             .prefix(".openlock")
             .make_in(folder_of(path), |path| File::create_new(path))
     };
-    let mut draft = supervisor.guard_draft(create)?;
-    let can_rename = fs::metadata(path).map_or(true, |old| take_after(draft.as_file(), &old));
-    picture(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
+    let mut part_file = supervisor.guard_part_file(create)?;
+    let can_rename = fs::metadata(path).map_or(true, |old| take_after(part_file.as_file(), &old));
+    picture(part_file.as_file_mut())?;
+    part_file.as_file().sync_all()?;
     // The watchdog must not end the process half way, nor report a stop once the file is in place.
     supervisor.report(|_| match can_rename {
-        true => draft.persist(path).map(drop).map_err(|failure| failure.error),
-        false => overwrite(path, &mut File::open(draft.path())?),
+        true => part_file.persist(path).map(drop).map_err(|failure| failure.error),
+        false => overwrite(path, &mut File::open(part_file.path())?),
     })
 }
 
-/// Gives `draft` the old file's owner and permissions. False if it cannot stand in for that file,
+/// Gives `part_file` the old file's owner and permissions. False if it cannot stand in for that file,
 /// which may also have other names.
-fn take_after(draft: &File, old: &fs::Metadata) -> bool {
+fn take_after(part_file: &File, old: &fs::Metadata) -> bool {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        if old.nlink() > 1 || fchown(draft, Some(old.uid()), Some(old.gid())).is_err() {
-            // The draft stays ours, so it must not show more than the old file did.
-            let _ = draft.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        if old.nlink() > 1 || fchown(part_file, Some(old.uid()), Some(old.gid())).is_err() {
+            // The part file stays ours, so it must not show more than the old file did.
+            let _ = part_file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
             return false;
         }
     }
-    draft.set_permissions(old.permissions()).is_ok()
+    part_file.set_permissions(old.permissions()).is_ok()
 }
 
-/// Copies `draft` into the existing file. What lies past that file's end goes first, so a full
+/// Copies `part_file` into the existing file. What lies past that file's end goes first, so a full
 /// disk is met while the old contents can still be kept.
-fn overwrite(path: &Path, draft: &mut File) -> io::Result<()> {
+fn overwrite(path: &Path, part_file: &mut File) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     let old_len = file.seek(SeekFrom::End(0))?;
-    draft.seek(SeekFrom::Start(old_len))?;
-    io::copy(draft, &mut file).inspect_err(|_| drop(file.set_len(old_len)))?;
+    part_file.seek(SeekFrom::Start(old_len))?;
+    io::copy(part_file, &mut file).inspect_err(|_| drop(file.set_len(old_len)))?;
     file.rewind()?;
-    draft.rewind()?;
-    io::copy(&mut draft.take(old_len), &mut file)?;
-    file.set_len(draft.metadata()?.len())?;
+    part_file.rewind()?;
+    io::copy(&mut part_file.take(old_len), &mut file)?;
+    file.set_len(part_file.metadata()?.len())?;
     file.sync_all()
 }

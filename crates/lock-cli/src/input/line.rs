@@ -13,7 +13,7 @@ pub enum Item {
 }
 
 /// A word without the punctuation around it.
-pub fn core(word: &str) -> &str {
+pub fn bare(word: &str) -> &str {
     word.trim_matches(|c: char| !c.is_alphanumeric())
 }
 

@@ -5,10 +5,10 @@
 
 mod codes;
 mod draft;
-mod drafts;
 mod lexer;
 mod line;
 mod pasted;
+mod reader;
 mod sheet;
 pub mod terminal;
 
@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use codes::{Codes, is_heading_word};
 pub use draft::{Draft, Field};
-pub use drafts::Drafts;
+pub use reader::Reader;
 
 /// A file or an option, and a line in it.
 #[derive(Clone)]

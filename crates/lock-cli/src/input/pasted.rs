@@ -7,7 +7,7 @@
 use super::Place;
 use super::draft::{Draft, Field, Key};
 use super::lexer::Lexer;
-use super::line::{self, Item, core};
+use super::line::{self, Item, bare};
 use crate::failure::{Failure, quoted};
 
 /// A line with at least this many words is a sentence.
@@ -64,7 +64,7 @@ pub fn read(lexer: &mut Lexer) -> Result<Vec<Draft>, Failure> {
 fn label(items: &[Item]) -> Option<(Label, usize)> {
     (1..=items.len().min(2)).rev().find_map(|len| {
         let name: String =
-            items[..len].iter().map(|item| item.word().map(core)).collect::<Option<_>>()?;
+            items[..len].iter().map(|item| item.word().map(bare)).collect::<Option<_>>()?;
         let label = match &name.to_lowercase()[..] {
             "example" | "input" | "case" | "testcase" | "示例" | "样例" | "输入" => {
                 Label::Heading(Section::Example)
@@ -79,6 +79,26 @@ fn label(items: &[Item]) -> Option<(Label, usize)> {
             && items.get(len).is_none_or(|next| next.is_data() || next.word().is_none()))
         .then_some((label, len))
     })
+}
+
+/// Cuts a line into its labels, each with the items that follow it. The first part is what comes
+/// before any label.
+fn split_at_labels(mut items: Vec<Item>) -> Vec<(Option<Label>, Vec<Item>)> {
+    let (mut cuts, mut at) = (vec![(None, 0, 0)], 0);
+    while at < items.len() {
+        let found = label(&items[at..]).filter(|&(label, len)| {
+            at == 0 || matches!(label, Label::Key(_)) && at + len < items.len()
+        });
+        cuts.extend(found.map(|(label, len)| (Some(label), at, at + len)));
+        at += found.map_or(1, |(_, len)| len);
+    }
+    let mut parts = Vec::new();
+    for (label, label_at, value_at) in cuts.into_iter().rev() {
+        parts.push((label, items.split_off(value_at)));
+        items.truncate(label_at);
+    }
+    parts.reverse();
+    parts
 }
 
 /// Whether a word numbers a title or a heading, as in `752.` or `1`. A code may have leading zeros.
@@ -97,7 +117,10 @@ impl Page {
         {
             items.remove(0);
         }
-        let assigns = |at: usize| matches!(label(&items[at..]), Some((Label::Key(_), len)) if matches!(items.get(at + len), Some(Item::Assign)));
+        let assigns = |at: usize| match label(&items[at..]) {
+            Some((Label::Key(_), len)) => matches!(items.get(at + len), Some(Item::Assign)),
+            _ => false,
+        };
         let has_heading = matches!(label(&items), Some((Label::Heading(_), _)));
         if !has_heading && !(0..items.len()).any(assigns) && self.is_prose(&items, place) {
             return Ok(());
@@ -108,22 +131,9 @@ impl Page {
             self.close_key(place)?;
             return items.iter().try_for_each(|item| self.pass_over(item, place));
         }
-        // The line is cut before each label. What comes before the first has only its position.
-        let (mut statements, mut at) = (vec![(None, 0, 0)], 0);
-        while at < items.len() {
-            let found = label(&items[at..]).filter(|&(label, len)| {
-                at == 0 || matches!(label, Label::Key(_)) && at + len < items.len()
-            });
-            statements.extend(found.map(|(label, len)| (Some(label), at, at + len)));
-            at += found.map_or(1, |(_, len)| len);
-        }
-        let mut parts = Vec::new();
-        for (label, first, value) in statements.into_iter().rev() {
-            parts.push((label, items.split_off(value)));
-            items.truncate(first);
-        }
+        let parts = split_at_labels(items);
         let is_whole_line = parts.len() == 1;
-        for (label, mut value) in parts.into_iter().rev() {
+        for (label, mut value) in parts {
             match label {
                 None if value.is_empty() => {}
                 None => self.read_unlabelled(value, is_whole_line, place)?,
@@ -134,14 +144,10 @@ impl Page {
                 Some(Label::Heading(section)) => {
                     self.begin(section, place)?;
                     let most_digits = if section == Section::Statement { 4 } else { 2 };
-                    value.drain(
-                        ..usize::from(
-                            value
-                                .first()
-                                .and_then(Item::word)
-                                .is_some_and(|word| is_numbering(word, most_digits)),
-                        ),
-                    );
+                    let first_word = value.first().and_then(Item::word);
+                    if first_word.is_some_and(|word| is_numbering(word, most_digits)) {
+                        value.remove(0);
+                    }
                     if !self.is_prose(&value, place) {
                         self.read_unlabelled(value, false, place)?;
                     }
@@ -180,15 +186,15 @@ impl Page {
         let data = || items.iter().filter(|item| item.is_data());
         let is_classic = |item: &Item| match item {
             Item::Word(word) => {
-                ["4", "10", "1", "0000"].contains(&core(word))
-                    || word.contains('\'') && core(word).len() == 1
+                ["4", "10", "1", "0000"].contains(&bare(word))
+                    || word.contains('\'') && bare(word).len() == 1
             }
             item => item.texts().all(|text| text.len() == 1 || text == "0000"),
         };
         let is_known = |text: &str| {
-            core(text).len() <= 2
-                || core(text).bytes().all(|byte| byte == b'0')
-                || self.draft.mentions(core(text))
+            bare(text).len() <= 2
+                || bare(text).bytes().all(|byte| byte == b'0')
+                || self.draft.mentions(bare(text))
         };
         let compares = words().any(|word| word.contains(['<', '≤']))
             || items.windows(2).any(|pair| matches!(pair, [Item::Assign, Item::Assign]));
@@ -215,7 +221,7 @@ impl Page {
                     || length >= SENTENCE
                         && data()
                             .flat_map(Item::texts)
-                            .all(|text| is_known(text) || ["500", "9999"].contains(&core(text)))
+                            .all(|text| is_known(text) || ["500", "9999"].contains(&bare(text)))
             }
             _ => false,
         }

@@ -29,6 +29,12 @@ fn records(text: impl Read, delimiter: u8) -> csv::StringRecordsIntoIter<impl Re
         .into_records()
 }
 
+/// The one cell of a header that names the deadends, by their key or else by another usual word.
+fn deadends_column(header: &StringRecord) -> Option<usize> {
+    let only = |is_it: fn(&str) -> bool| header.iter().positions(is_it).exactly_one().ok();
+    only(|cell| Key::named(cell) == Some(Key::Deadends)).or_else(|| only(is_heading_word))
+}
+
 impl Sheet {
     /// Looks in the `beginning` of a file for a header of several columns, with no data above it.
     pub fn find(beginning: &[u8]) -> Option<Self> {
@@ -36,27 +42,21 @@ impl Sheet {
             let mut rows = records(beginning, delimiter).map_while(Result::ok).enumerate();
             let (nth, header, column) = loop {
                 let (nth, row) = rows.next()?;
-                let by_key = row
-                    .iter()
-                    .positions(|cell| Key::named(cell) == Some(Key::Deadends))
-                    .exactly_one()
-                    .ok();
-                let column =
-                    by_key.or_else(|| row.iter().positions(is_heading_word).exactly_one().ok());
+                let column = deadends_column(&row);
                 if column.is_none() && row.as_slice().starts_with('#') {
                     continue;
                 }
-                match column.filter(|_| row.iter().filter(|cell| !cell.is_empty()).count() > 1) {
-                    _ if row.iter().any(|cell| {
-                        cell.split(' ')
-                            .any(|word| word.starts_with(char::is_numeric) && word.len() > 1)
-                            || column.is_none() && has_digit(cell)
-                    }) =>
-                    {
-                        return None;
-                    }
-                    Some(column) => break (nth, row, column),
-                    None => {}
+                // A header may number its columns, as in "Wheel 1". A title may hold no digit at all.
+                let is_data = |cell: &str| {
+                    let is_code = |word: &str| word.starts_with(char::is_numeric) && word.len() > 1;
+                    cell.split(' ').any(is_code) || column.is_none() && has_digit(cell)
+                };
+                if row.iter().any(is_data) {
+                    return None;
+                }
+                let has_several = row.iter().filter(|cell| !cell.is_empty()).count() > 1;
+                if let Some(column) = column.filter(|_| has_several) {
+                    break (nth, row, column);
                 }
             };
             rows.next().map(|_| Self { delimiter, heading_rows: nth + 1, header, column })

@@ -24,7 +24,7 @@ const FONT_SIZE: f64 = 12.0;
 /// What a node is marked as. Later marks outrank earlier ones, and are drawn over them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
-    Plain,
+    Unmarked,
     Blocked,
     OnPath,
     Goal,
@@ -144,7 +144,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
             () if (picture.is_goal)(state) => Mark::Goal,
             () if on_path.contains(state) => Mark::OnPath,
             () if (picture.is_blocked)(state) => Mark::Blocked,
-            () => Mark::Plain,
+            () => Mark::Unmarked,
         };
         let mut marks = graph.node_weights().map(mark).collect_vec();
         starts.iter().for_each(|start| marks[start.index()] = Mark::Start);
@@ -207,7 +207,7 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
         let (picture, graph) = (self.picture, self.picture.graph.graph());
         let has = |mark| self.marks.contains(&mark);
         let is_unreached =
-            |(mark, depth): (&Mark, &Option<u32>)| *mark == Mark::Plain && depth.is_none();
+            |(mark, depth): (&Mark, &Option<u32>)| *mark == Mark::Unmarked && depth.is_none();
         let has_unreached =
             self.scale.is_some() && self.marks.iter().zip(&self.depths).any(is_unreached);
         let own_keys = [
@@ -223,8 +223,10 @@ impl<'p, 'a, S: StateSpace, Ty: EdgeType> Scene<'p, 'a, S, Ty> {
             .chain(picture.keys.iter().map(|(colour, name)| (*colour, &name[..])))
             .collect_vec();
         let edges_per_node = graph.edge_count() as f64 / graph.node_count() as f64;
+        // Marked nodes have colours of their own, except on a long path.
+        let scale = self.scale.filter(|_| has(Mark::Unmarked) || self.is_path_long());
         let size = self.text_size;
-        let heading = legend::heading(&picture.title, &keys, self.scale, &picture.notes, size);
+        let heading = legend::heading(&picture.title, &keys, scale, &picture.notes, size);
 
         dot.raw(if Ty::is_directed() { "digraph {" } else { "graph {" }).end()?;
         dot.raw("graph").attributes(match self.engine {

@@ -46,7 +46,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
             if let Some(depth) = self.depths[node.index()] {
                 dot.attributes("distance=").raw(itoa::Buffer::new().format(depth));
             }
-            if mark != Mark::Plain {
+            if mark != Mark::Unmarked {
                 dot.attributes("role=")
                     .raw(["deadend", "path", "goal", "start"][mark as usize - 1]);
             }
@@ -62,7 +62,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
             }
             let ring = if mark == Mark::Start { START } else { GOAL };
             match (mark, self.is_labelled) {
-                (Mark::Plain, _) | (Mark::Blocked, false) => &mut *dot,
+                (Mark::Unmarked, _) | (Mark::Blocked, false) => &mut *dot,
                 (Mark::Blocked, true) => {
                     dot.attributes("shape=octagon,style=filled").colour("color=", BLOCKED)
                 }

@@ -9,7 +9,7 @@ use super::lexer::{Lexer, MAX_RECORD, Token};
 use super::{Place, pasted};
 use crate::failure::Failure;
 
-pub struct Drafts {
+pub struct Reader {
     /// JSON, which is read a record at a time.
     lexer: Option<Lexer>,
     /// The puzzles of pasted text, or the blank one that the options fill in.
@@ -18,7 +18,7 @@ pub struct Drafts {
     count: u64,
 }
 
-impl Drafts {
+impl Reader {
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         Self::read(path.map(Lexer::open).transpose()?)
     }
@@ -187,7 +187,7 @@ mod tests {
             bytes.truncate(bytes.len().saturating_sub(rng.usize(..2)));
             let lexer = || Lexer::new("fuzz", Cursor::new(bytes.clone()));
 
-            let mut read = Drafts::read(Some(lexer()));
+            let mut read = Reader::read(Some(lexer()));
             let drafts: Vec<_> =
                 std::iter::from_fn(|| read.as_mut().ok()?.next()).take(100).collect();
             assert!(

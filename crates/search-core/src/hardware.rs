@@ -1,9 +1,11 @@
 //! The crate's only `unsafe`: hints to the processor and the kernel, lazily zeroed and mapped
-//! memory, and bitsets that threads share.
+//! memory, memory that passes from one `Vec` to another, and bitsets that threads share.
 //!
 //! Nothing here depends on a user's trait impl being right.
 #![allow(unsafe_code)]
 
+use std::alloc::Layout;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
@@ -51,10 +53,8 @@ fn has_modern_instructions() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-/// Asks for huge pages under a large buffer of `len` items, which spares page faults and TLB
-/// misses.
-pub fn prefer_huge_pages<T>(start: *const T, len: usize) {
-    let bytes = len * size_of::<T>();
+/// Asks for huge pages under a large buffer, which spares page faults and TLB misses.
+pub fn prefer_huge_pages(start: *const u8, bytes: usize) {
     #[cfg(target_os = "linux")]
     if bytes >= 4 << 20 {
         // Covering whole pages leaves the allocator's mapping in one piece, so it can still grow
@@ -87,13 +87,61 @@ pub fn map_file(file: &std::fs::File) -> std::io::Result<memmap2::Mmap> {
     unsafe { memmap2::Mmap::map(file) }
 }
 
+/// The memory of a `Vec`, which a `Vec` of another type may take over.
+pub struct Allocation {
+    start: *mut u8,
+    bytes: usize,
+    align: usize,
+}
+
+impl Allocation {
+    /// Drops the items, and keeps their memory.
+    #[inline]
+    pub fn of<T>(mut items: Vec<T>) -> Self {
+        items.clear();
+        let (bytes, align) = (items.capacity() * size_of::<T>(), align_of::<T>());
+        Self { start: ManuallyDrop::new(items).as_mut_ptr().cast(), bytes, align }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Whether it has the very layout of one or more such items.
+    pub fn suits(&self, item: Layout) -> bool {
+        self.align == item.align() && self.bytes > 0 && self.bytes.is_multiple_of(item.size())
+    }
+
+    /// An empty `Vec` in this memory, which must [suit](Self::suits) `T`.
+    #[inline]
+    pub fn into_vec<T>(self) -> Vec<T> {
+        let this = ManuallyDrop::new(self);
+        assert!(this.suits(Layout::new::<T>()));
+        // SAFETY: the memory is from the global allocator and has no other owner, and an array of
+        // this many `T` has exactly its layout.
+        unsafe { Vec::from_raw_parts(this.start.cast(), 0, this.bytes / size_of::<T>()) }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        if let Ok(layout) = Layout::from_size_align(self.bytes, self.align)
+            && self.bytes > 0
+        {
+            // SAFETY: a `Vec` had this memory from the global allocator with this layout.
+            unsafe { std::alloc::dealloc(self.start, layout) }
+        }
+    }
+}
+
 /// A slice of zeros. A large one costs time and memory only where it is touched, which `calloc`
 /// does not promise.
 pub struct Zeroed<T: Pod> {
     /// Points into whichever owner is in use, so that indexing never asks which.
     items: NonNull<[T]>,
-    _heap: Vec<T>,
-    _map: Option<MmapMut>,
+    heap: Vec<T>,
+    #[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), expect(dead_code))]
+    map: Option<MmapMut>,
 }
 
 impl<T: Pod> Zeroed<T> {
@@ -104,25 +152,47 @@ impl<T: Pod> Zeroed<T> {
     pub fn new(len: usize) -> Option<Self> {
         let bytes = len.checked_mul(size_of::<T>())?;
         if bytes < Self::MAP_FROM || cfg!(not(any(unix, windows))) {
-            let mut heap = bytemuck::try_zeroed_vec(len).ok()?;
-            let items = NonNull::slice_from_raw_parts(NonNull::new(heap.as_mut_ptr())?, len);
-            return Some(Self { items, _heap: heap, _map: None });
+            return Self::on_heap(bytemuck::try_zeroed_vec(len).ok()?);
         }
         let mut map = MmapMut::map_anon(bytes).ok()?;
         let items = NonNull::from(bytemuck::cast_slice_mut(&mut map));
-        Some(Self { items, _heap: Vec::new(), _map: Some(map) })
+        Some(Self { items, heap: Vec::new(), map: Some(map) })
+    }
+
+    /// `len` zeros in the memory of `heap`.
+    pub fn within(mut heap: Vec<T>, len: usize) -> Option<Self> {
+        heap.clear();
+        heap.resize(len, T::zeroed());
+        Self::on_heap(heap)
+    }
+
+    fn on_heap(mut heap: Vec<T>) -> Option<Self> {
+        let items = NonNull::slice_from_raw_parts(NonNull::new(heap.as_mut_ptr())?, heap.len());
+        Some(Self { items, heap, map: None })
+    }
+
+    /// Gives up its memory, unless that is mapped.
+    pub fn into_heap(self) -> Vec<T> {
+        self.heap
     }
 
     /// Says that all of it is about to be used.
     pub fn expect_full_use(&self) {
-        prefer_huge_pages(self.as_ptr(), self.len());
+        let (start, bytes) = (self.items.as_ptr().cast::<u8>(), size_of_val(&**self));
+        prefer_huge_pages(start, bytes);
+        // Pages that are in use already stay small, unless the kernel is asked to join them.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if self.map.is_some() {
+            // SAFETY: as in `prefer_huge_pages`. Kernels before 6.1 only return an error.
+            unsafe { libc::madvise(start.cast(), bytes, libc::MADV_COLLAPSE) };
+        }
     }
 }
 
 impl<T: Pod> Default for Zeroed<T> {
     fn default() -> Self {
         let items = NonNull::slice_from_raw_parts(NonNull::dangling(), 0);
-        Self { items, _heap: Vec::new(), _map: None }
+        Self { items, heap: Vec::new(), map: None }
     }
 }
 

@@ -53,7 +53,8 @@ fn share<S: StateSpace>(
     search: Search<'_, S>,
     run: impl FnOnce(&mut Search<'_, S>) -> Outcome<S>,
 ) -> f64 {
-    HELD_AND_PEAK.set((0, 0));
+    // Buffers that the thread has kept from an earlier search count too, until they are freed.
+    HELD_AND_PEAK.set((HELD_AND_PEAK.get().0, 0));
     let stop =
         run(&mut search.limits(Limits::new().max_memory(LIMIT))).into_result().err().unwrap();
     assert_eq!(stop.reason, Reason::Memory);

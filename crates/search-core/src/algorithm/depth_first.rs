@@ -118,6 +118,7 @@ struct WalkColumns<'a, S: StateSpace> {
 
 impl<S: StateSpace> Columns<S> for WalkColumns<'_, S> {
     type Arrival = Arrival<S>;
+    const NEEDS_ORDER: bool = true;
 
     fn reserve(&mut self, room: usize, _: &[Waiting<S::State, Arrival<S>>]) -> Result<(), Reason> {
         self.budget.reserve(&mut self.marks, room)

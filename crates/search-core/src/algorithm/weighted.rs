@@ -149,6 +149,7 @@ impl<S: StateSpace, H: FnMut(&S::State) -> S::Cost> Order<S> for Greedy<H> {
 
     #[inline(always)]
     fn priority(&self, _: S::Cost, h: S::Cost) -> S::Cost {
-        h
+        // Adding zero turns -0.0 into 0.0.
+        h + Zero::zero()
     }
 }

@@ -6,9 +6,11 @@
 pub(crate) mod account;
 pub(crate) mod limits;
 pub(crate) mod reason;
+pub(crate) mod spares;
 pub(crate) mod stats;
 pub(crate) mod ticker;
 
+use std::alloc::Layout;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -16,7 +18,7 @@ use std::time::Duration;
 use self::account::{Account, Clock};
 use self::limits::Limits;
 use self::reason::Reason;
-use crate::hardware::{self, Zeroed};
+use crate::hardware::{self, Allocation, Zeroed};
 
 /// What a query may still spend. Whatever grows with a search is allocated through it.
 pub struct Budget<'a> {
@@ -25,6 +27,12 @@ pub struct Budget<'a> {
     held: AtomicUsize,
     /// The most that was held before any refund.
     peak: AtomicUsize,
+}
+
+enum Growth {
+    /// To this capacity, by the allocator.
+    To(usize),
+    Into(Allocation),
 }
 
 impl<'a> Budget<'a> {
@@ -96,36 +104,62 @@ impl<'a> Budget<'a> {
     #[inline(always)]
     pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), Reason> {
         self.reserve(items, 1)?;
-        append(items, || item);
+        with_room(items).push(item);
         Ok(())
     }
 
+    /// This is compiled for every type, so all that can be is left to `plan_growth`.
     #[cold]
     fn grow<T>(&self, items: &mut Vec<T>, extra: usize) -> Result<(), Reason> {
-        let (size, old) = (size_of::<T>(), items.capacity());
-        let capacity = self.charge_growth(size, old, items.len().saturating_add(extra))?;
-        if items.try_reserve_exact(capacity - items.len()).is_err() {
-            self.refund((capacity - old) * size);
-            return Err(Reason::Memory);
+        let (len, old) = (items.len(), items.capacity());
+        match self.plan_growth(Layout::new::<T>(), old, len.saturating_add(extra))? {
+            Growth::Into(spare) => {
+                let mut outgrown = std::mem::replace(items, spare.into_vec());
+                items.append(&mut outgrown);
+                spares::give(Allocation::of(outgrown));
+            }
+            Growth::To(capacity) => {
+                if items.try_reserve_exact(capacity - len).is_err() {
+                    self.refund((capacity - old) * size_of::<T>());
+                    return Err(Reason::Memory);
+                }
+                hardware::prefer_huge_pages(items.as_ptr().cast(), capacity * size_of::<T>());
+            }
         }
-        hardware::prefer_huge_pages(items.as_ptr(), capacity);
         Ok(())
     }
 
-    /// Chooses a buffer's next capacity, and pays for it.
-    fn charge_growth(&self, size: usize, old: usize, needed: usize) -> Result<usize, Reason> {
+    /// Chooses how a buffer for `old` items is to hold `needed`, and pays for that.
+    fn plan_growth(&self, item: Layout, old: usize, needed: usize) -> Result<Growth, Reason> {
         // Small buffers grow fast, to spare the allocator. Near the limit growth slows, so that
         // one buffer's slack does not starve the others.
-        let size = size.max(1);
+        let size = item.size().max(1);
         let wanted = if old * size < 1 << 14 { (3 * old).max(1000 / size) } else { old };
         let affordable = self.limits.memory.map_or(wanted, |_| self.memory_left() / 8 / size);
         let capacity = needed.max(old + wanted.min(affordable));
-        self.charge((capacity - old).saturating_mul(size)).map(|()| capacity)
+        let spare = self.spare(item, capacity);
+        let bytes = spare.as_ref().map_or(capacity.saturating_mul(size), Allocation::bytes);
+        self.charge(bytes - old * size)?;
+        Ok(spare.map_or(Growth::To(capacity), Growth::Into))
+    }
+
+    /// Memory for `len` items that an earlier search has left. A search that is large, or has to
+    /// watch its memory, frees all such memory instead.
+    fn spare(&self, item: Layout, len: usize) -> Option<Allocation> {
+        let bytes = len.saturating_mul(item.size());
+        if bytes < spares::SMALLEST {
+            return None;
+        }
+        if bytes > spares::LARGEST || self.limits.memory.is_some() {
+            spares::free_all();
+            return None;
+        }
+        spares::take(item, len)
     }
 
     /// Frees a buffer that grew through [`reserve`](Self::reserve).
-    pub fn release<T>(&self, items: Vec<T>) {
-        self.refund(items.capacity() * size_of::<T>());
+    pub fn release<T>(&self, items: &mut Vec<T>) {
+        self.refund(std::mem::take(items).capacity() * size_of::<T>());
     }
 
     /// Allocates `len` zeros.
@@ -134,20 +168,24 @@ impl<'a> Budget<'a> {
         let len = usize::try_from(len).map_err(|_| Reason::Memory)?;
         let bytes = len.saturating_mul(size_of::<T>());
         self.charge(bytes)?;
-        Zeroed::new(len).ok_or_else(|| {
+        let zeros = match self.spare(Layout::new::<T>(), len) {
+            Some(spare) => Zeroed::within(spare.into_vec(), len),
+            None => Zeroed::new(len),
+        };
+        zeros.ok_or_else(|| {
             self.held.fetch_sub(bytes, Relaxed);
             Reason::Memory
         })
     }
 }
 
-/// `Vec::push`, but the item is made only once there is room. Otherwise it is built on the stack,
-/// in case growing unwinds, and copying it from there stalls on the stores that have just made it.
+/// Makes room to push one item, before that is made. Otherwise it is built on the stack, in case
+/// growing unwinds, and copying it from there stalls on the stores that have just made it.
 #[inline(always)]
-pub fn append<T>(items: &mut Vec<T>, item: impl FnOnce() -> T) {
+pub fn with_room<T>(items: &mut Vec<T>) -> &mut Vec<T> {
     while items.len() == items.capacity() {
         std::hint::cold_path();
         items.reserve(8);
     }
-    items.push(item());
+    items
 }

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::budget::account::Account;
 use crate::budget::limits::Limits;
 use crate::flood::bitmap::Bitmap;
-use crate::flood::slab::blocked;
+use crate::flood::slab::write_blocked;
 use crate::space::block::{BITS, Block, WORDS, ranks_in};
 use crate::space::cost::{is_infinite, is_valid};
 use crate::space::{Layered, Ranked, Reversible};
@@ -79,9 +79,14 @@ pub fn kernel<S: Layered + Checkable>(space: &S, sample: &[S::State]) -> Verdict
     let mut frontier = frontier.or(Err(Violation::Inconclusive {
         reason: "a bitset of the ranks does not fit in memory",
     }))?;
+    let blocked = |index| {
+        let mut words = [0; WORDS];
+        write_blocked(space, index, &mut words);
+        words
+    };
     for state in sample.iter().step_by((sample.len() * blocks).div_ceil(BLOCK_VISITS).max(1)) {
         let own = space.rank(state);
-        if blocked(space, (own / BITS) as usize)[(own % BITS / 64) as usize] >> (own % 64) & 1 == 1
+        if blocked((own / BITS) as usize)[(own % BITS / 64) as usize] >> (own % 64) & 1 == 1
             && *state == sample[0]
         {
             // A start may be blocked: its moves are never swept.
@@ -95,7 +100,7 @@ pub fn kernel<S: Layered + Checkable>(space: &S, sample: &[S::State]) -> Verdict
             let mut block = Block::new(frontier.padded(), index, &mut reached);
             space.expand(&mut block);
             if block.is_touched() {
-                let words = reached.into_iter().zip(blocked(space, index)).zip(index * WORDS..);
+                let words = reached.into_iter().zip(blocked(index)).zip(index * WORDS..);
                 swept.extend(words.flat_map(|((word, closed), w)| ranks_in(w, word & !closed)));
             }
         }

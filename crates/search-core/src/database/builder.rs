@@ -114,7 +114,7 @@ pub trait Product<'a, S: Ranked> {
 
 impl<'a, S: Ranked> Product<'a, S> for Distances<'a, S, Dense> {
     fn assemble(origin: Origin<'a, S>, cells: Cells) -> Self {
-        Self { origin, table: DenseTable { cells } }
+        Self { origin, table: DenseTable { cells, reached: 0 } }
     }
 }
 

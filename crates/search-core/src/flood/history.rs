@@ -30,8 +30,8 @@ impl History {
     pub fn clear(&mut self, budget: &Budget<'_>) {
         self.bytes.clear();
         for layer in self.layers.drain(..) {
-            if let Layer::Bits(words) = layer {
-                budget.release(words);
+            if let Layer::Bits(mut words) = layer {
+                budget.release(&mut words);
             }
         }
     }

@@ -19,13 +19,18 @@ impl DepthLabels {
         u64::from(self.low[word] & bit != 0) | u64::from(high) << 1
     }
 
+    /// Labels a rank unless it is reached, and says whether it did.
     #[inline(always)]
-    pub fn set(&mut self, rank: u64, label: u64) {
+    pub fn insert(&mut self, rank: u64, label: u64) -> bool {
         let (word, bit) = locate(rank);
+        if self.reached(word) & bit != 0 {
+            return false;
+        }
         self.low[word] |= bit * (label & 1);
         if label > 1 {
             self.high[word] |= bit;
         }
+        true
     }
 
     /// The reached ranks in one word.

@@ -10,7 +10,8 @@ use std::ops::Range;
 
 use super::Filter;
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::spares::Recycled;
+use crate::budget::{Budget, with_room};
 use crate::registry::batch::{Batch, Columns, Waiting};
 use crate::registry::hashed::{HashRegistry, hash};
 use crate::registry::{Id, NO_ID, Registry};
@@ -83,9 +84,9 @@ pub struct Ancestry<C> {
     /// How many low bits of a parent name its shard.
     pub shard_bits: u32,
     pub keeps_paths: bool,
-    pub parents: Vec<Id>,
+    pub parents: Recycled<Id>,
     /// For a closure, the number and the cost of the move into each state.
-    pub steps: Vec<(u32, C)>,
+    pub steps: Recycled<(u32, C)>,
 }
 
 impl<State, C> Default for Shard<State, C> {
@@ -164,9 +165,9 @@ impl<S: StateSpace, T: Tally> Columns<S> for Recorder<'_, S::Cost, T> {
         S::State: 's,
     {
         if is_new && self.ancestry.keeps_paths {
-            append(&mut self.ancestry.parents, || link.parent);
+            with_room(&mut self.ancestry.parents).push(link.parent);
             if const { S::CLOSURE.is_some() } {
-                append(&mut self.ancestry.steps, || (link.number, link.cost));
+                with_room(&mut self.ancestry.steps).push((link.number, link.cost));
             }
         }
         self.tally.add(id.checked_sub(self.next_layer), link.parent);
@@ -294,13 +295,15 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
         S: StateSpace<State = State, Cost = C>,
     {
         let linker = self.linker(filter);
+        let parents = if self.batch.is_large() { &self.ancestry.parents[..] } else { &[] };
+        let parent = parents.get(self.cursor).copied().unwrap_or(NO_ID);
         let mut recorder =
             Recorder { ancestry: &mut self.ancestry, tally, next_layer: self.layer.end, budget };
         self.batch.expand::<S, D, _, _>(
             space,
             &mut self.registry,
             &mut recorder,
-            (self.cursor, NO_ID),
+            (self.cursor, parent),
             linker,
         );
         self.cursor += 1;
@@ -317,11 +320,10 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
         S: StateSpace<State = State, Cost = C>,
     {
         self.flush(space, tally, budget)?;
-        for sender in 0..self.inboxes.len() {
-            while !self.inboxes[sender].is_empty() {
-                self.batch.receive::<S, _>(&self.registry, &mut self.inboxes[sender]);
-                self.flush(space, tally, budget)?;
-            }
+        let mut recorder =
+            Recorder { ancestry: &mut self.ancestry, tally, next_layer: self.layer.end, budget };
+        for inbox in self.inboxes.iter_mut().filter(|inbox| !inbox.is_empty()) {
+            self.batch.receive(inbox, space, &mut self.registry, &mut recorder, budget)?;
         }
         let fits = self.states().len() < (NO_ID >> self.ancestry.shard_bits) as usize;
         if fits { Ok(()) } else { Err(Reason::StoreFull) }
@@ -353,8 +355,10 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                 |action, next, cost| {
                     let Some(link) = linker(action, &next, cost) else { return };
                     let key = hash(&next);
-                    append(&mut outboxes[owner(key, outboxes.len())], || {
-                        Waiting::new(key, next, link)
+                    with_room(&mut outboxes[owner(key, outboxes.len())]).push(Waiting {
+                        key,
+                        state: next,
+                        arrival: link,
                     });
                     posted += 1;
                 },

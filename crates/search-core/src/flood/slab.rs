@@ -37,20 +37,29 @@ pub struct Before<'a> {
     pub next: &'a Words,
 }
 
+/// What a way of finding the next layer has found in a block.
+pub struct Found {
+    /// The ranks that are one step from the layer. It starts clear.
+    pub reached: Words,
+    /// The ranks that can never be entered. It starts as the slab's previous block left it.
+    pub blocked: Words,
+}
+
 impl Slab<'_> {
     /// Labels the new states among those that `reach` finds in each block, and adds their number
-    /// to `count`. `reach` returns the ranks that can never be entered, or `None` if it found nothing.
+    /// to `count`. `reach` returns whether it found anything.
     #[inline(always)]
     pub fn settle(
         &mut self,
         pass: Pass,
         count: &mut u64,
-        mut reach: impl FnMut(Before<'_>, &mut Words) -> Result<Option<Words>, Reason>,
+        mut reach: impl FnMut(Before<'_>, &mut Found) -> Result<bool, Reason>,
     ) -> Result<(), Reason> {
         with_modern_instructions(
             #[inline(always)]
             || {
-                let (mut reached, mut no_high) = ([0; WORDS], [0; WORDS]);
+                let mut found = Found { reached: [0; WORDS], blocked: [0; WORDS] };
+                let mut no_high = [0; WORDS];
                 for nth in 0..self.next.len() {
                     let (next, stamp) = (&mut self.next[nth], &mut self.stamps[nth]);
                     if *stamp == pass.stamp {
@@ -64,22 +73,17 @@ impl Slab<'_> {
                         }
                         continue;
                     }
-                    match reach(Before { index: self.first + nth, low, high, next }, &mut reached)?
-                    {
-                        Some(blocked) => {
-                            let (found, is_full) =
-                                label(&mut reached, &blocked, (low, high), pass.label, next);
-                            *count += found;
-                            self.occupied[nth] = (found > 0).into();
-                            // A block that fills up now must be skipped if this pass is resumed.
-                            *stamp = if is_full && found == 0 { FULL } else { pass.stamp };
+                    if reach(Before { index: self.first + nth, low, high, next }, &mut found)? {
+                        let (new, is_full) = label(&mut found, (low, high), pass.label, next);
+                        *count += new;
+                        self.occupied[nth] = (new > 0).into();
+                        // A block that fills up now must be skipped if this pass is resumed.
+                        *stamp = if is_full && new == 0 { FULL } else { pass.stamp };
+                    } else {
+                        if std::mem::take(&mut self.occupied[nth]) != 0 {
+                            *next = [0; WORDS];
                         }
-                        None => {
-                            if std::mem::take(&mut self.occupied[nth]) != 0 {
-                                *next = [0; WORDS];
-                            }
-                            *stamp = pass.stamp;
-                        }
+                        *stamp = pass.stamp;
                     }
                 }
                 Ok(())
@@ -88,32 +92,30 @@ impl Slab<'_> {
     }
 }
 
-/// The ranks of a block that lie past the end of a space, added to `words`.
+/// Adds the ranks of a block that lie past the end of a space to `words`.
 #[inline(always)]
-pub fn past_end(rank_count: u64, block: usize, mut words: Words) -> Words {
+pub fn add_past_end(rank_count: u64, block: usize, words: &mut Words) {
     let ranks = rank_count - block as u64 * BITS;
     if ranks < BITS {
         let last = (ranks / 64) as usize;
         words[last] |= u64::MAX << (ranks % 64);
         words[last + 1..].fill(u64::MAX);
     }
-    words
 }
 
-/// The ranks of a block that the space blocks, or that lie past its end.
+/// Sets `words` to the ranks of a block that the space blocks, or that lie past its end.
 #[inline(always)]
-pub fn blocked(space: &impl Layered, block: usize) -> Words {
-    let mut words = [0; WORDS];
-    space.blocked(block * WORDS, &mut words);
-    past_end(space.rank_count(), block, words)
+pub fn write_blocked(space: &impl Layered, block: usize, words: &mut Words) {
+    *words = [0; WORDS];
+    space.blocked(block * WORDS, words);
+    add_past_end(space.rank_count(), block, words);
 }
 
 /// Moves what is new from `reached` into `next` and the labels. Returns how many states that is,
 /// and whether the block has none left to reach.
 #[inline(always)]
 fn label(
-    reached: &mut Words,
-    blocked: &Words,
+    Found { reached, blocked }: &mut Found,
     (low, high): (&mut Words, &mut Words),
     label: u64,
     next: &mut Words,

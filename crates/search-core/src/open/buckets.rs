@@ -6,7 +6,8 @@
 use std::hint::select_unpredictable;
 
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::spares::Recycled;
+use crate::budget::{Budget, with_room};
 use crate::space::block::ranks_in;
 use crate::space::cost::Cost;
 
@@ -27,7 +28,7 @@ pub struct Buckets<C, I> {
     /// For each bucket, its first link. Then, 32 to a word, a bit for each that is not empty.
     table: Vec<u32>,
     pub width: usize,
-    links: Vec<Link<C, I>>,
+    links: Recycled<Link<C, I>>,
     /// The list of links that are not in use.
     free: u32,
     pub len: usize,
@@ -35,7 +36,7 @@ pub struct Buckets<C, I> {
 
 impl<C, I> Default for Buckets<C, I> {
     fn default() -> Self {
-        Self { table: Vec::new(), width: NARROW, links: Vec::new(), free: END, len: 0 }
+        Self { table: Vec::new(), width: NARROW, links: Default::default(), free: END, len: 0 }
     }
 }
 
@@ -47,7 +48,7 @@ impl<C: Cost, I: Copy> Buckets<C, I> {
     }
 
     pub fn release(&mut self, budget: &Budget<'_>) {
-        budget.release(std::mem::take(self).links);
+        budget.release(&mut std::mem::take(self).links);
     }
 
     /// Adds an entry to the bucket for `f`, of which only the low bits matter.
@@ -80,7 +81,7 @@ impl<C: Cost, I: Copy> Buckets<C, I> {
         self.table.resize(self.width + self.width / 32, END);
         for nth in first..first + BUNCH {
             let next = if nth + 1 < first + BUNCH { nth + 1 } else { END };
-            append(&mut self.links, || Link { g: C::zero(), id, next });
+            with_room(&mut self.links).push(Link { g: C::zero(), id, next });
         }
         self.free = first.max(1);
         Ok(())
@@ -115,7 +116,7 @@ impl<C: Cost, I: Copy> Buckets<C, I> {
 
     /// The entries of the bucket for `f`, in order.
     #[inline(always)]
-    pub fn entries(&self, f: usize) -> impl Iterator<Item = (C, I)> + Clone {
+    pub fn entries(&self, f: usize) -> impl Iterator<Item = (C, I)> {
         let link = |nth: u32| (nth != END).then(|| &self.links[nth as usize]);
         let first = self.table.get(f & (self.width - 1)).and_then(|&head| link(head));
         std::iter::successors(first, move |earlier| link(earlier.next))

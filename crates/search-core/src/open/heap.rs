@@ -5,9 +5,10 @@
 
 use std::hint::select_unpredictable;
 
-use crate::space::cost::{Cost, is_primitive, key};
+use crate::space::cost::{Cost, bits, is_primitive};
 
-/// A state that waits to be expanded: its priority, the cost of the way to it, and its id.
+/// A state that waits to be expanded: its priority, the cost of the way to it, and its id. Neither
+/// number may be -0.0, which no sum that begins with 0.0 is.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Entry<P, C, I> {
@@ -20,19 +21,41 @@ impl<P: Cost, C: Cost, I> Entry<P, C, I> {
     /// The lower f goes first. Among equals the higher g does, as it is nearer a goal.
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
-        if const { size_of::<P>() <= 8 && size_of::<C>() <= 8 }
-            && is_primitive::<P>()
-            && is_primitive::<C>()
-        {
-            if const { size_of::<P>() <= 4 && size_of::<C>() <= 4 } {
-                let joined = |it: &Self| (key(it.f) as u64) << 32 | u64::from(!(key(it.g) as u32));
-                return joined(self) < joined(other);
-            }
-            let joined = |it: &Self| key(it.f) << 64 | u128::from(!(key(it.g) as u64));
-            return joined(self) < joined(other);
+        match self.joined().zip(other.joined()) {
+            Some((own, others)) => own < others,
+            None => self.f < other.f || self.f <= other.f && self.g > other.g,
         }
-        self.f < other.f || self.f <= other.f && self.g > other.g
     }
+
+    /// One integer that orders entries, if their costs are primitive and small enough.
+    #[inline(always)]
+    fn joined(&self) -> Option<u128> {
+        if const { size_of::<P>() > 8 || size_of::<C>() > 8 }
+            || !is_primitive::<P>()
+            || !is_primitive::<C>()
+        {
+            return None;
+        }
+        Some(if const { size_of::<P>() <= 4 && size_of::<C>() <= 4 } {
+            // This compiles to one load, since g lies just below f.
+            u128::from(((bits(self.f) as u64) << 32 | bits(self.g) as u64) ^ u64::from(u32::MAX))
+        } else {
+            (bits(self.f) << 64 | bits(self.g)) ^ u128::from(u64::MAX)
+        })
+    }
+}
+
+/// The position of the entry that goes first.
+#[inline(always)]
+fn first_of_four<P: Cost, C: Cost, I>(entries: &[Entry<P, C, I>; 4]) -> usize {
+    let [a, b, c, d] = entries;
+    let (left, right) = (usize::from(b.precedes(a)), 2 + usize::from(d.precedes(c)));
+    // Integers stay in registers, where the two winners would have to be loaded again.
+    let is_right = match (a.joined(), b.joined(), c.joined(), d.joined()) {
+        (Some(a), Some(b), Some(c), Some(d)) => c.min(d) < a.min(b),
+        _ => entries[right].precedes(&entries[left]),
+    };
+    select_unpredictable(is_right, right, left)
 }
 
 /// Restores the order after an entry has been appended.
@@ -62,10 +85,8 @@ pub fn pop<P: Cost, C: Cost, I: Copy>(heap: &mut Vec<Entry<P, C, I>>) -> Option<
     let heap = &mut heap[..];
     let Some(&first) = heap.first() else { return Some(last) };
     let mut hole = 0;
-    while let Some([a, b, c, d]) = heap.get(4 * hole + 1..4 * hole + 5) {
-        let (left, right) = (usize::from(b.precedes(a)), 2 + usize::from(d.precedes(c)));
-        let (left, right) = (4 * hole + 1 + left, 4 * hole + 1 + right);
-        let child = select_unpredictable(heap[right].precedes(&heap[left]), right, left);
+    while let Some(children) = heap.get(4 * hole + 1..).and_then(<[_]>::first_chunk) {
+        let child = 4 * hole + 1 + first_of_four(children);
         heap[hole] = heap[child];
         hole = child;
     }

@@ -10,6 +10,7 @@ use self::buckets::{Buckets, WIDE};
 pub use self::heap::Entry;
 use crate::budget::Budget;
 use crate::budget::reason::Reason;
+use crate::budget::spares::Recycled;
 use crate::space::cost::{Cost, from_key, is_integer, key};
 
 /// The buckets' window is widened once this many entries have missed it for want of that.
@@ -19,7 +20,7 @@ pub struct Open<P, C, I> {
     /// Where the buckets' window begins. Unless f has fallen, it is the f that was last popped.
     floor: P,
     buckets: Buckets<C, I>,
-    heap: Vec<Entry<P, C, I>>,
+    heap: Recycled<Entry<P, C, I>>,
     /// Entries for which the memory limit left no room. Nothing is popped until they are placed.
     refused: Vec<Entry<P, C, I>>,
     near_misses: u32,
@@ -46,7 +47,7 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
     /// Empties the list, and frees its memory.
     pub fn release(&mut self, budget: &Budget<'_>) {
         self.buckets.release(budget);
-        budget.release(std::mem::take(self).heap);
+        budget.release(&mut std::mem::take(self).heap);
     }
 
     /// Says that the first f will be this, so that the window can begin there.
@@ -146,7 +147,7 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
 
     /// The ids that will be popped next if nothing is pushed, as far as they are in the floor's bucket.
     #[inline(always)]
-    pub fn upcoming(&self) -> impl Iterator<Item = I> + Clone {
+    pub fn upcoming(&self) -> impl Iterator<Item = I> {
         self.buckets.entries(key(self.floor) as usize).map(|(_, id)| id)
     }
 

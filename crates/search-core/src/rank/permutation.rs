@@ -26,6 +26,20 @@ const ABOVE: [u64; 256] = {
     above
 };
 
+/// `WEIGHTS[unused][later]` counts the ways to fill `later` places and leave `unused` values over.
+/// With these at hand, no multiplication has to wait for the one before.
+const WEIGHTS: [[u64; NIBBLES]; NIBBLES + 1] = {
+    let (mut weights, mut nth) = ([[1; NIBBLES]; NIBBLES + 1], 0);
+    while nth < NIBBLES * NIBBLES {
+        let (unused, later) = (nth / NIBBLES, nth % NIBBLES);
+        if later > 0 && unused + later < NIBBLES {
+            weights[unused][later] = weights[unused][later - 1] * (unused + later) as u64;
+        }
+        nth += 1;
+    }
+    weights
+};
+
 /// The number of arrangements of `k` values below `n`. `None` if `k > n`, `n > 64` or the count
 /// passes `u64`; [`rank`] and [`unrank`] need it to be `Some`.
 pub fn count(n: usize, k: usize) -> Option<u64> {
@@ -39,15 +53,15 @@ pub fn count(n: usize, k: usize) -> Option<u64> {
 /// If a value is repeated or not below `n`.
 #[inline(always)]
 pub fn rank(n: usize, values: &[u8]) -> u64 {
-    if n > NIBBLES {
+    if n > NIBBLES || values.len() > n {
         return rank_large(n, values);
     }
     // Nibble `v` counts the values below `v` that are still free. Counting the bits of a mask would
     // be slow, because the default x86-64 target has no instruction for it.
     let (mut rank, mut smaller) = (0u64, COUNTING);
-    for (place, &value) in values.iter().enumerate() {
-        let digit = smaller.wrapping_shr(4 * u32::from(value)) & 15;
-        rank = rank.wrapping_mul(n.wrapping_sub(place) as u64).wrapping_add(digit);
+    let weights = WEIGHTS[n - values.len()][..values.len()].iter().rev();
+    for (&value, weight) in values.iter().zip(weights) {
+        rank += weight * (smaller.wrapping_shr(4 * u32::from(value)) & 15);
         smaller = smaller.wrapping_sub(ABOVE[usize::from(value)]);
     }
     // Only a whole permutation leaves nothing free below any value up to `n`.

@@ -10,12 +10,12 @@ use std::mem::needs_drop;
 
 use super::{Id, NO_ID, Registry};
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::{Budget, with_room};
 use crate::space::StateSpace;
 use crate::space::direction::Direction;
 
 /// A large registry gathers about this many successors before it looks them up.
-const BATCH: usize = 96;
+const BATCH: usize = 128;
 
 /// Whether a state takes next to no time to clone.
 const fn is_cheap<State>() -> bool {
@@ -26,6 +26,8 @@ const fn is_cheap<State>() -> bool {
 pub trait Columns<S: StateSpace> {
     /// What it needs to know of the step that led to a successor.
     type Arrival;
+    /// Whether it must hear of a state's steps in the order in which they were made.
+    const NEEDS_ORDER: bool = false;
 
     /// Makes room for `room` new states, and for the arrivals that are `waiting`.
     fn reserve(
@@ -54,18 +56,12 @@ pub struct Waiting<State, Arrival> {
     pub key: u64,
     pub state: State,
     pub arrival: Arrival,
-    guess: Id,
-}
-
-impl<State, Arrival> Waiting<State, Arrival> {
-    #[inline(always)]
-    pub fn new(key: u64, state: State, arrival: Arrival) -> Self {
-        Self { key, state, arrival, guess: NO_ID }
-    }
 }
 
 pub struct Batch<State, Arrival> {
     waiting: Vec<Waiting<State, Arrival>>,
+    /// A ring of the ids that the next successors probably have, once the registry is large.
+    guesses: Option<Box<[Id; BATCH]>>,
     /// How many more new states may go straight into the registry.
     room: usize,
     is_large: bool,
@@ -73,7 +69,7 @@ pub struct Batch<State, Arrival> {
 
 impl<State, Arrival> Default for Batch<State, Arrival> {
     fn default() -> Self {
-        Self { waiting: Vec::new(), room: 0, is_large: false }
+        Self { waiting: Vec::new(), guesses: None, room: 0, is_large: false }
     }
 }
 
@@ -119,7 +115,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
             self.insert_now(space, registry, columns, key, state, arrival);
         } else {
             registry.prefetch_slot(key);
-            self.waiting.push(Waiting::new(key, state, arrival));
+            self.waiting.push(Waiting { key, state, arrival });
         }
     }
 
@@ -168,7 +164,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         C: Columns<S, Arrival = Arrival>,
     {
         // The registry cannot grow while it lends a state, so only states that are cheap to copy
-        // can skip the batch.
+        // can add their successors at once.
         if const { is_cheap::<State>() } && !self.is_large {
             let state = registry.state(space, id).into_owned();
             return D::steps(
@@ -182,7 +178,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
                         self.insert_now(space, registry, columns, key, next, arrival);
                     } else {
                         std::hint::cold_path();
-                        self.waiting.push(Waiting::new(key, next, arrival));
+                        self.waiting.push(Waiting { key, state: next, arrival });
                     }
                 },
             );
@@ -196,12 +192,23 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
             #[inline(always)]
             |action, next, cost| {
                 let Some(arrival) = describe(action, &next, cost) else { return };
-                if came_from.as_deref() != Some(&next) {
+                if const { !is_cheap::<State>() && !C::NEEDS_ORDER } && self.room > 0 {
+                    // Most successors are repeats, which need no room.
+                    let key = R::key(space, &next);
+                    match registry.get_small(key, &next) {
+                        Some(id) => {
+                            columns.arrive(|| registry.state(space, id), id, false, arrival)
+                        }
+                        None => {
+                            with_room(&mut self.waiting).push(Waiting { key, state: next, arrival })
+                        }
+                    }
+                } else if came_from.as_deref() != Some(&next) {
                     // Hashing memory that was only just written would stall, so that is put off.
                     let key =
                         if const { needs_drop::<State>() } { 0 } else { R::key(space, &next) };
                     registry.prefetch_slot(key);
-                    append(&mut self.waiting, || Waiting::new(key, next, arrival));
+                    with_room(&mut self.waiting).push(Waiting { key, state: next, arrival });
                 }
             },
         );
@@ -213,19 +220,24 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         }
     }
 
-    /// Moves successors that another thread has made into the batch, from the end of `inbox`.
-    #[inline]
-    pub fn receive<S, R>(&mut self, registry: &R, inbox: &mut Vec<Waiting<State, Arrival>>)
+    /// Looks up the successors that another thread has made. The batch must be empty.
+    pub fn receive<S, R, C>(
+        &mut self,
+        inbox: &mut Vec<Waiting<State, Arrival>>,
+        space: &S,
+        registry: &mut R,
+        columns: &mut C,
+        budget: &Budget<'_>,
+    ) -> Result<(), Reason>
     where
         S: StateSpace<State = State>,
         R: Registry<S>,
+        C: Columns<S, Arrival = Arrival>,
     {
-        let first = inbox.len().saturating_sub(BATCH);
-        // The slots of the batch after this one arrive while this one is looked up.
-        inbox[first.saturating_sub(BATCH)..first]
-            .iter()
-            .for_each(|later| registry.prefetch_slot(later.key));
-        self.waiting.extend(inbox.drain(first..));
+        std::mem::swap(&mut self.waiting, inbox);
+        let result = self.flush(space, registry, columns, budget);
+        std::mem::swap(&mut self.waiting, inbox);
+        result
     }
 
     /// Looks up all that waits. If a limit forbids that, nothing is lost.
@@ -249,17 +261,36 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
             self.is_large = registry.is_large();
             self.room = room;
         }
-        if self.is_large {
-            for waiting in &mut self.waiting {
-                waiting.guess = registry.guess(waiting.key);
-                columns.prefetch(if waiting.guess == NO_ID { 0 } else { waiting.guess as usize });
-            }
-        }
         // Under a memory limit, states that own memory are measured after every batch.
         let must_measure = needs_drop::<State>() && budget.limits.memory.is_some();
         self.room = if self.is_large || must_measure { 0 } else { self.room - self.waiting.len() };
-        for Waiting { key, state, arrival, guess } in self.waiting.drain(..) {
-            let (id, is_new) = registry.insert(key, state, guess);
+        let guess = |waiting: &Waiting<State, Arrival>, registry: &R, columns: &C| {
+            let id = registry.guess(waiting.key);
+            columns.prefetch(if id == NO_ID { 0 } else { id as usize });
+            id
+        };
+        let new_ring = || Box::new([NO_ID; BATCH]);
+        let mut guesses = self.is_large.then(|| &mut **self.guesses.get_or_insert_with(new_ring));
+        if let Some(guesses) = &mut guesses {
+            for (id, waiting) in guesses.iter_mut().zip(&self.waiting) {
+                *id = guess(waiting, registry, columns);
+            }
+        }
+        let (mut rest, mut nth) = (self.waiting.drain(..), 0);
+        while let Some(Waiting { key, state, arrival }) = rest.next() {
+            let mut likely_id = NO_ID;
+            if let Some(guesses) = &mut guesses {
+                likely_id = guesses[nth % BATCH];
+                // Where more than a batch waits, states are fetched one batch ahead, and slots two.
+                if let Some(later) = rest.as_slice().get(BATCH - 1) {
+                    guesses[nth % BATCH] = guess(later, registry, columns);
+                    if let Some(last) = rest.as_slice().get(2 * BATCH) {
+                        registry.prefetch_slot(last.key);
+                    }
+                }
+                nth += 1;
+            }
+            let (id, is_new) = registry.insert(key, state, likely_id);
             columns.arrive(|| registry.state(space, id), id, is_new, arrival);
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::arena::Arena;
 use super::{Id, NO_ID, Registry};
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::{Budget, with_room};
 use crate::hardware::{Zeroed, prefetch};
 use crate::space::{Ranked, checked_rank};
 
@@ -72,7 +72,7 @@ impl<S: Ranked> Registry<S> for RankRegistry<S::State> {
         }
         let id = self.arena.states.len();
         *slot = id as Id + 1;
-        append(&mut self.arena.states, || state);
+        with_room(&mut self.arena.states).push(state);
         (id, true)
     }
 

@@ -10,7 +10,8 @@ use super::arena::Arena;
 use super::slots::{Probe, Slots};
 use super::{Id, Registry};
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::spares::Recycled;
+use crate::budget::{Budget, with_room};
 use crate::hardware::prefetch;
 use crate::space::StateSpace;
 
@@ -25,7 +26,7 @@ pub fn hash<State: Hash>(state: &State) -> u64 {
 pub struct HashRegistry<State> {
     arena: Arena<State>,
     /// The hash of each state that owns memory, since hashing those again would be slow.
-    keys: Vec<u64>,
+    keys: Recycled<u64>,
     slots: Slots,
     /// States before this id can be read, but not looked up. The table counts from here.
     first_indexed: usize,
@@ -58,7 +59,7 @@ impl<State: Eq + Hash> HashRegistry<State> {
             Err(position) => {
                 let id = self.arena.states.len();
                 self.slots.fill(position, key, id - self.first_indexed);
-                append(&mut self.arena.states, || state);
+                with_room(&mut self.arena.states).push(state);
                 if const { needs_drop::<State>() } {
                     self.keys.push(key);
                 }
@@ -76,7 +77,9 @@ impl<State: Eq + Hash> HashRegistry<State> {
         budget: &Budget<'_>,
     ) -> Result<(), Reason> {
         self.arena.remove_first(count, budget);
-        self.keys.drain(..count.min(self.keys.len()));
+        if const { needs_drop::<State>() } {
+            self.keys.drain(..count);
+        }
         let len = self.arena.states.len();
         self.first_indexed = if keeps_index { 0 } else { len };
         self.rehash_from = Some(self.first_indexed);
@@ -147,6 +150,12 @@ impl<S: StateSpace> Registry<S> for HashRegistry<S::State> {
             return self.arena.states.iter().rposition(|stored| stored == state);
         }
         let indexed = self.slots.probe(key, |indexed| self.holds(indexed, state)).ok()?;
+        Some(self.first_indexed + indexed)
+    }
+
+    #[inline(always)]
+    fn get_small(&self, key: u64, state: &S::State) -> Option<usize> {
+        let indexed = self.slots.probe_small(key, |indexed| self.holds(indexed, state)).ok()?;
         Some(self.first_indexed + indexed)
     }
 

@@ -34,6 +34,12 @@ pub trait Registry<S: StateSpace>: Default {
 
     fn get(&self, key: u64, state: &S::State) -> Option<usize>;
 
+    /// Like [`get`](Self::get), for a registry that is known not to be large.
+    #[inline(always)]
+    fn get_small(&self, key: u64, state: &S::State) -> Option<usize> {
+        self.get(key, state)
+    }
+
     #[inline]
     fn find(&self, space: &S, state: &S::State) -> Option<usize> {
         self.get(Self::key(space, state), state)

@@ -112,11 +112,6 @@ impl<'a, S: StateSpace, Note> Registry<'a, S, Note> {
         // Adding nothing rebuilds the table.
         forgotten.and_then(|()| self.add([]))
     }
-
-    /// The bytes that it holds, as [`Limits::max_memory`] counts them.
-    pub fn bytes(&self) -> usize {
-        self.account.held
-    }
 }
 
 impl<S: StateSpace, Note> fmt::Debug for Registry<'_, S, Note> {

@@ -4,12 +4,12 @@
 //! in as many low bits as the table's size calls for, and bits of the hash above them. Those settle
 //! most mismatches without touching a state.
 
-use crate::budget::Budget;
 use crate::budget::reason::Reason;
-use crate::hardware::{Zeroed, prefetch};
+use crate::budget::{Budget, spares};
+use crate::hardware::{Allocation, Zeroed, prefetch};
 
 /// Slots that a large table examines together.
-const BUCKET: usize = 4;
+const BUCKET: usize = 8;
 /// A table's first sizes, after which it doubles. Long strides spare small searches most rehashing.
 const SMALL_SIZES: [usize; 5] = [1 << 8, 1 << 11, 1 << 14, 1 << 17, 1 << 18];
 /// From this many slots on, look-ups miss the cache. A smaller table is kept a quarter full at
@@ -30,6 +30,13 @@ pub struct Slots {
 
 /// The result of a probe: the id that was sought, or else the empty slot where it belongs.
 pub type Probe = Result<usize, usize>;
+
+impl Drop for Slots {
+    #[inline]
+    fn drop(&mut self) {
+        spares::give(Allocation::of(std::mem::take(&mut self.slots).into_heap()));
+    }
+}
 
 impl Slots {
     #[inline(always)]
@@ -114,8 +121,7 @@ impl Slots {
 
     #[inline(always)]
     fn guess_in(&self, position: usize, key: u64) -> u32 {
-        let [a, b, c, d] = self.matches(position, key);
-        a | b | c | d
+        self.matches(position, key).into_iter().fold(0, |all, slot| all | slot)
     }
 
     #[inline(always)]
@@ -137,9 +143,8 @@ impl Slots {
     /// The first empty slot of a bucket, unless it is full.
     #[inline(always)]
     fn vacancy(&self, position: usize) -> Option<usize> {
-        let [a, b, c, d] = *self.bucket(position);
-        (d == 0)
-            .then_some(position + usize::from(a != 0) + usize::from(b != 0) + usize::from(c != 0))
+        let used: u32 = self.bucket(position).iter().map(|&slot| u32::from(slot != 0)).sum();
+        (used < BUCKET as u32).then_some(position + used as usize)
     }
 
     /// Empties the table, and sizes it for `ids`. The old memory is freed before the new is taken,

@@ -65,11 +65,21 @@ const fn numbered_moves(is_unit: bool) -> Option<ClosureMoves<usize>> {
     Some(ClosureMoves { number: |&nth| nth as u32, numbered: |nth| nth as usize, is_unit })
 }
 
-/// Emits each of a closure's steps with its position in the list.
+/// Emits the state and the cost that `step` gives for each item of a closure's list, with the item's
+/// position.
 #[inline(always)]
-fn emit_all<T, C>(steps: impl Iterator<Item = (T, C)>, mut emit: impl FnMut(usize, T, C)) {
-    for (nth, (next, cost)) in steps.enumerate() {
+fn emit_all<I: IntoIterator, T, C>(
+    list: I,
+    step: impl Fn(I::Item) -> (T, C),
+    mut emit: impl FnMut(usize, T, C),
+) {
+    // Each adapter would copy the iterator, which may hold the whole list.
+    let mut nth = 0;
+    #[expect(clippy::explicit_counter_loop)]
+    for item in list {
+        let (next, cost) = step(item);
         emit(nth, next, cost);
+        nth += 1;
     }
 }
 
@@ -84,7 +94,7 @@ impl<T: Clone + Eq + Hash, F: FnMut(&T) -> I, I: IntoIterator<Item = T>> StateSp
     #[inline(always)]
     fn successors(&self, state: &T, emit: impl FnMut(usize, T, u32)) {
         let list = self.successors.0.lock()(state);
-        emit_all(list.into_iter().map(|next| (next, 1)), emit);
+        emit_all(list, |next| (next, 1), emit);
     }
 
     #[inline]
@@ -104,7 +114,7 @@ impl<T: Clone + Eq + Hash, C: Cost, F: FnMut(&T) -> I, I: IntoIterator<Item = (T
     #[inline(always)]
     fn successors(&self, state: &T, emit: impl FnMut(usize, T, C)) {
         let list = self.successors.0.lock()(state);
-        emit_all(list.into_iter(), emit);
+        emit_all(list, |step| step, emit);
     }
 
     #[inline]
@@ -121,7 +131,7 @@ impl<T: Clone + Eq + Hash, F: Fn(&T) -> I, I: IntoIterator<Item = T>> StateSpace
     #[inline(always)]
     fn successors(&self, state: &T, emit: impl FnMut(usize, T, u32)) {
         let list = (self.successors)(state);
-        emit_all(list.into_iter().map(|next| (next, 1)), emit);
+        emit_all(list, |next| (next, 1), emit);
     }
 
     #[inline]

@@ -87,6 +87,13 @@ pub fn key<C: Cost>(mut cost: C) -> u128 {
     0
 }
 
+/// The bits of a primitive cost. They are its [`key`], unless it is a float's -0.0.
+#[inline]
+pub fn bits<C: Cost>(mut cost: C) -> u128 {
+    return_if!(it = cost is float => it.to_bits().into());
+    key(cost)
+}
+
 /// The inverse of [`key`].
 #[inline]
 pub fn from_key<C: Cost>(key: u128) -> C {

@@ -46,6 +46,10 @@ impl<S: StateSpace> Direction<S> for Forward {
         state: &S::State,
         mut emit: impl FnMut(Option<S::Move>, S::State, S::Cost),
     ) {
+        // A closure that holds less is likelier to stay in registers.
+        if const { !S::HAS_CLASSES } {
+            return Literal::steps(space, state, emit);
+        }
         Literal::steps(
             space,
             state,

@@ -79,6 +79,7 @@ impl Cells {
         &self.bytes[self.offset..]
     }
 
+    #[inline(always)]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         match &mut self.bytes {
             Bytes::Built(bytes) => bytes,

@@ -1,6 +1,8 @@
 //! A table with a cell for every rank. A cell holds the key of the cost plus one, or zero for a
 //! state that was not reached.
 
+use num_traits::zero;
+
 use super::cells::{self, Cells};
 use super::{Filled, Summary, Table, fill_by_cost, fill_by_depth, tentatively};
 use crate::answer::run::Run;
@@ -9,7 +11,7 @@ use crate::budget::reason::Reason;
 use crate::flood::ranks::{NoKernel, RankFlood};
 use crate::flood::{Flood, Keep, Terms};
 use crate::registry::dense::Ranks;
-use crate::space::cost::{Cost, from_key, is_primitive, key};
+use crate::space::cost::{Cost, from_key, is_primitive, key, max};
 use crate::space::direction::Direction;
 use crate::space::{Ranked, checked_rank};
 use crate::tree::{ArrivalIn, Change, Labels, StoredId, WaitingIn};
@@ -17,9 +19,14 @@ use crate::tree::{ArrivalIn, Change, Labels, StoredId, WaitingIn};
 /// Cells start this narrow, and widen when a cost calls for it.
 const FIRST_BITS: usize = 4;
 
+/// Once more than one cell in this many is set, every page of a table is likely to be used.
+const SPARSE: u64 = 4096;
+
 #[derive(Default)]
 pub struct DenseTable {
     pub cells: Cells,
+    /// How many cells a search by cost has set.
+    pub reached: usize,
 }
 
 #[inline(always)]
@@ -42,7 +49,7 @@ pub fn flood_cells<S: Ranked, D: Direction<S>>(
         };
         let value = cell_at(Flood::<S>::depth(flood));
         cells.fit(value, run.budget())?;
-        if Flood::<S>::layer_len(flood) > ranks / 4096 {
+        if Flood::<S>::layer_len(flood) > ranks / SPARSE {
             cells.expect_full_use();
         }
         let (bits, team) = (cells.bits(), terms.team.as_ref());
@@ -74,7 +81,7 @@ impl<S: Ranked> Table<S> for DenseTable {
             flood_cells::<S, D>((FIRST_BITS, |depth| u128::from(depth) + 1), within, terms, run)
         };
         if let Some((cells, summary)) = tentatively(run, by_depth)? {
-            return Ok((Self { cells }, summary));
+            return Ok((Self { cells, reached: 0 }, summary));
         }
         fill_by_cost::<S, Self, D>(within, run)
             .map(|(search, summary)| (search.tree.labels, summary))
@@ -125,7 +132,7 @@ impl<S: Ranked> Labels<S> for DenseTable {
         waiting: &[WaitingIn<S>],
         budget: &Budget<'_>,
     ) -> Result<(), Reason> {
-        let greatest = waiting.iter().map(|waiting| key(waiting.arrival.g)).max().unwrap_or(0);
+        let greatest = key(waiting.iter().map(|waiting| waiting.arrival.g).fold(zero(), max));
         self.cells.fit(greatest.checked_add(1).ok_or(Reason::CostOverflow)?, budget)
     }
 
@@ -139,12 +146,18 @@ impl<S: Ranked> Labels<S> for DenseTable {
         _: &Budget<'_>,
     ) -> Change {
         let known = self.cells.get(id);
-        // Zero, which stands for no cost yet, wraps round to the greatest.
-        if known.wrapping_sub(1) <= key(arrival.g) {
+        if cost_of::<S::Cost>(known).is_some_and(|cost| cost <= arrival.g) {
             return Change::None;
         }
         self.cells.set(id, key(arrival.g) + 1);
-        if known == 0 { Change::First } else { Change::Cheaper }
+        if known != 0 {
+            return Change::Cheaper;
+        }
+        self.reached += 1;
+        if self.reached == self.cells.len() / SPARSE as usize {
+            self.cells.expect_full_use();
+        }
+        Change::First
     }
 
     #[inline(always)]

@@ -6,7 +6,8 @@ use super::{ArrivalIn, Change, Labels, Tree, WaitingIn};
 use crate::answer::run::{Answer, Run};
 use crate::answer::shortest_paths::ShortestPaths;
 use crate::budget::reason::{Promise, Reason};
-use crate::budget::{Budget, append};
+use crate::budget::spares::Recycled;
+use crate::budget::{Budget, with_room};
 use crate::hardware::prefetch;
 use crate::registry::{Id, NO_ID, Registry};
 use crate::space::StateSpace;
@@ -15,8 +16,8 @@ use crate::space::cost::Cost;
 /// Keeps every move by which a state is reached at its lowest cost.
 pub struct AllParents<S: StateSpace, R> {
     /// Each state's cost, and its latest link.
-    nodes: Vec<(S::Cost, Id)>,
-    links: Vec<Link<S>>,
+    nodes: Recycled<(S::Cost, Id)>,
+    links: Recycled<Link<S>>,
     /// Whether every link has found room.
     pub verdict: Result<(), Reason>,
     registry: PhantomData<R>,
@@ -34,7 +35,8 @@ struct Link<S: StateSpace> {
 
 impl<S: StateSpace, R> Default for AllParents<S, R> {
     fn default() -> Self {
-        Self { nodes: Vec::new(), links: Vec::new(), verdict: Ok(()), registry: PhantomData }
+        let (nodes, links) = Default::default();
+        Self { nodes, links, verdict: Ok(()), registry: PhantomData }
     }
 }
 
@@ -65,7 +67,7 @@ impl<S: StateSpace, R: Registry<S>> Labels<S> for AllParents<S, R> {
         budget: &Budget<'_>,
     ) -> Change {
         let change = if is_new {
-            append(&mut self.nodes, || (arrival.g, NO_ID));
+            with_room(&mut self.nodes).push((arrival.g, NO_ID));
             Change::First
         } else if arrival.g > self.nodes[id].0 {
             return Change::None;

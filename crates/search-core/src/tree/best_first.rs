@@ -162,7 +162,10 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> BestFirst<S, L, P> {
         run: &mut Run<'_, S>,
     ) -> Result<Option<Node<S, P>>, Reason> {
         let Self { tree, frontier, best } = self;
-        while best.is_none() {
+        if best.is_some() {
+            return Ok(*best);
+        }
+        loop {
             // States that tie may be expanded in any order, so their successors can share a batch.
             if !tree.batch.is_empty() && (tree.batch.is_full() || !frontier.open.is_on_plateau()) {
                 tree.flush(&mut frontier.opener(order, run), run)?;
@@ -173,13 +176,14 @@ impl<S: StateSpace, L: Labels<S>, P: Cost> BestFirst<S, L, P> {
             if let Some((estimate, id)) = frontier.invalid {
                 return Err(run.blame(&tree.state(run.space, id), Reason::bad_estimate(estimate)));
             }
-            let Some(entry) = frontier.open.pop(run.budget())? else { break };
+            let Some(entry) = frontier.open.pop(run.budget())? else { return Ok(None) };
             // An entry is stale once a cheaper way to its state has been found.
             if entry.g <= tree.labels.cost(entry.id.id()) {
-                *best = Some(Entry { f: entry.f, g: entry.g, id: entry.id.id() });
+                let node = Entry { f: entry.f, g: entry.g, id: entry.id.id() };
+                *best = Some(node);
+                return Ok(Some(node));
             }
         }
-        Ok(*best)
     }
 
     /// Expands the state that [`best`](Self::best) gave, unless a limit forbids it.
@@ -231,12 +235,13 @@ fn prefetch_upcoming<S: StateSpace, L: Labels<S>, P: Cost>(
     tree: &Tree<S, L>,
     open: &Open<P, S::Cost, L::Id>,
 ) {
-    let upcoming = open.upcoming().take(48).map(StoredId::id);
-    for id in upcoming.clone() {
+    let (mut ids, mut count) = ([0; 48], 0);
+    for (slot, id) in ids.iter_mut().zip(open.upcoming().map(StoredId::id)) {
         tree.labels.prefetch(id);
         tree.registry.prefetch_state(id);
+        (*slot, count) = (id, count + 1);
     }
-    for parent in upcoming.take(32).map(|id| tree.labels.parent(id)) {
+    for parent in ids[..count.min(32)].iter().map(|&id| tree.labels.parent(id)) {
         tree.registry.prefetch_state(if parent == NO_ID { 0 } else { parent as usize });
     }
 }

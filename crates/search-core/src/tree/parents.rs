@@ -7,7 +7,8 @@ use crate::answer::path::Path;
 use crate::answer::replay;
 use crate::answer::run::Run;
 use crate::budget::reason::{Promise, Reason};
-use crate::budget::{Budget, append};
+use crate::budget::spares::Recycled;
+use crate::budget::{Budget, with_room};
 use crate::hardware::prefetch;
 use crate::registry::{Id, NO_ID, Registry};
 use crate::space::StateSpace;
@@ -19,11 +20,11 @@ struct Node<C> {
 }
 
 pub struct Parents<S: StateSpace, R> {
-    nodes: Vec<Node<S::Cost>>,
+    nodes: Recycled<Node<S::Cost>>,
     /// The step into each state, with its cost. A closure's moves are kept as their numbers. Any
     /// other space's are kept only if `keeps_moves`, and can otherwise be found by asking again.
-    numbers: Vec<(u32, S::Cost)>,
-    moves: Vec<(Option<S::Move>, S::Cost)>,
+    numbers: Recycled<(u32, S::Cost)>,
+    moves: Recycled<(Option<S::Move>, S::Cost)>,
     pub keeps_moves: bool,
     registry: PhantomData<R>,
 }
@@ -38,7 +39,7 @@ impl<S: StateSpace, R> Default for Parents<S, R> {
 /// Sets the item at `id`, which is one past the end if it `is_new`.
 #[inline(always)]
 fn store<T>(column: &mut Vec<T>, id: usize, is_new: bool, item: impl FnOnce() -> T) {
-    if is_new { append(column, item) } else { column[id] = item() }
+    if is_new { with_room(column).push(item()) } else { column[id] = item() }
 }
 
 impl<S: StateSpace, R: Registry<S>> Labels<S> for Parents<S, R> {

@@ -260,3 +260,15 @@ fn a_beam_that_dies_out_proves_nothing() {
     assert_eq!(stopped(search.beam(|&node| node == 3, |_| 0, 1)).reason, Reason::BeamDied);
     assert!(matches!(search.beam(|_| false, |_| 0, 2), Outcome::Unreachable(_)));
 }
+
+/// Weighted sums are whole numbers up to 2^52, and floats beyond. These lie on both sides.
+#[rstest::rstest]
+fn weighted_astar_orders_sums_of_any_size(#[values(1, 1 << 50, 1 << 59)] unit: u64) {
+    let roads = [(0, 3, 9), (0, 1, 1), (1, 2, 2), (2, 3, 3)];
+    let steps = |&at: &u8| {
+        roads.iter().filter(move |road| road.0 == at).map(|road| (road.1, road.2 * unit))
+    };
+    let estimate = |&at: &u8| u64::from(3 - at) * unit;
+    let good = from_weighted_fn(0, steps).weighted_astar(|&at| at == 3, estimate, 1.5).unwrap();
+    assert_eq!(good.path.cost, 6 * unit);
+}

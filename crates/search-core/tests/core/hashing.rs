@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use rstest::rstest;
-use search_core::{Outcome, from_fn, from_weighted_fn};
+use search_core::{Cost, Limits, Outcome, from_fn, from_weighted_fn};
 
 use crate::models::{Graph, real, seeds};
 
@@ -118,4 +118,29 @@ fn the_hashed_store_is_compact_and_rarely_compares_different_states() {
     assert_eq!(found.reachable(), STATES.into());
     assert!(COMPARISONS.get() < u64::from(STATES / 100), "{}", COMPARISONS.get());
     assert!(found.stats.peak_memory < 17 * STATES as usize, "{:?}", found.stats);
+}
+
+/// A thread's fresh searches take over one another's memory, whatever their types.
+#[test]
+fn fresh_searches_do_not_see_what_earlier_ones_left() {
+    fn diagonal<C: Cost>(side: u16, step: C, limits: Limits) -> (usize, u64, usize) {
+        let steps = |&(x, y): &(u16, u16)| [((x + 1, y), step), ((x, y + 1), step)];
+        let mut plane = from_weighted_fn((0, 0), steps).limits(limits);
+        let outcome = plane.dijkstra(|&(x, y)| x + y == side);
+        let stats = *outcome.stats();
+        (outcome.unwrap().moves.len(), stats.expanded, stats.peak_memory)
+    }
+    let limited = || diagonal(200, 1u32, Limits::new().max_memory(50 << 20));
+    let first = limited();
+    for mut rng in seeds(40) {
+        let side = rng.u16(1..300);
+        let (moves, expanded, _) = match rng.u8(..4) {
+            0 => diagonal(side, 1u16, Limits::new()),
+            1 => diagonal(side, 1u32, Limits::new()),
+            2 => diagonal(side, 0.5f32, Limits::new()),
+            _ => diagonal(side, 1u128, Limits::new()),
+        };
+        assert_eq!((moves, expanded), (side.into(), u64::from(side) * u64::from(side + 1) / 2));
+    }
+    assert_eq!(limited(), first);
 }

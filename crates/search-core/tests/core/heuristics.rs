@@ -61,6 +61,10 @@ fn impossible_arrangements_have_no_count(#[case] n: usize, #[case] k: usize) {
 #[case(16, &[17, 0])]
 #[case(4, &[1, 1, 1, 0])]
 #[case(20, &[5, 5])]
+#[case(3, &[1, 1, 1])]
+#[case(3, &[0, 1, 18])]
+#[case(2, &[0, 1, 2])]
+#[case(15, &[0; 15])]
 #[should_panic = "is not an arrangement"]
 fn only_arrangements_have_ranks(#[case] n: usize, #[case] values: &[u8]) {
     permutation::rank(n, values);
@@ -189,6 +193,16 @@ fn a_descent_backs_out_of_a_dead_end() {
     let outcome = Search::new(&graph, 0).observe(|&node, _| seen.push(node)).perimeter(3);
     assert_eq!((seen, outcome.stats().discovered), (vec![0, 1, 0, 2], 3));
     assert_eq!(outcome.unwrap().states, [0, 2, 3]);
+}
+
+#[test]
+fn a_straight_path_is_the_cheapest_and_its_lack_proves_nothing() {
+    let straight = |centres| {
+        Search::new(&Walled { centres, gaps: vec![[-2; 12]] }, [0; 12]).straight_path([5; 12])
+    };
+    assert_eq!(straight(vec![]).unwrap().cost, 60);
+    let stop = crate::models::stopped(straight(vec![[0; 12]]));
+    assert_eq!((stop.reason, stop.min_cost), (search_core::Reason::NoStraightPath, 60));
 }
 
 /// A plane with a wall across the straight way, far from both ends.

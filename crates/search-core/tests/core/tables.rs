@@ -138,6 +138,9 @@ fn a_table_of_version_1_opens_whole_and_is_what_is_written() {
     );
     assert!(is_right(&table) && table.layers() == built.layers() && bytes == VERSION_1);
     assert_eq!(table.path(&4).unwrap().states, [4, 0, 1, 2, 3]);
+    // Fetching ahead is harmless at any rank.
+    [4, u64::MAX].into_iter().for_each(|rank| table.prefetch(rank));
+    assert_eq!([4, 5].map(|node| table.distance_of_rank(graph.rank(&node))), [Some(404), None]);
 }
 
 #[test]

@@ -106,6 +106,17 @@ fn a_symmetric_space_gives_the_same_answers(#[values(1, 3, 16)] threads: usize) 
     }
 }
 
+/// A limit that leaves no room for a bitset for each thread makes them all share one.
+#[test]
+fn threads_that_share_a_bitset_give_the_same_answers() {
+    let space = Mixer(300_007);
+    let search = |limits| Search::new(&space, 0).dense().threads(16).limits(limits);
+    let tight = || Limits::new().max_memory(4 << 20);
+    let peak = |limits| search(limits).explore().unwrap().stats.peak_memory;
+    assert!(peak(tight()) + 15 * 300_007 / 8 <= peak(Limits::new()));
+    agrees(&space, &depths(&space), search(tight()));
+}
+
 #[test]
 fn a_symmetric_exploration_forgets_old_layers() {
     let line = Line::new(1_000_000, &[1, 1000]);

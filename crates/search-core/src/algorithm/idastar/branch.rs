@@ -8,7 +8,7 @@
 use std::hash::Hash;
 
 use crate::budget::reason::Reason;
-use crate::budget::{Budget, append};
+use crate::budget::{Budget, with_room};
 use crate::registry::hashed::hash;
 
 const MIN_BUCKETS: usize = 1 << 10;
@@ -98,7 +98,7 @@ impl<State: Eq + Hash, C: PartialOrd, Memo: PartialEq> Branch<State, C, Memo> {
                 return false;
             }
         }
-        append(&mut self.frames, || (node, Link { bucket, next: NONE }));
+        with_room(&mut self.frames).push((node, Link { bucket, next: NONE }));
         true
     }
 

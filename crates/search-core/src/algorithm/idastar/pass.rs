@@ -166,6 +166,8 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
         let Self { branch, stack, bound, cuts, charged, .. } = self;
         let ((parent, came_from), space, budget, base) =
             (branch.tip(), run.space, run.budget(), stack.len());
+        // Copies stay in registers, where the originals would be read again after every push.
+        let (parent_g, depth, bound) = (parent.g, parent.depth + 1, *bound);
         let (mut first, mut fault, mut meets_free_move, mut moves) = (None, None, false, 0);
         space.successors(
             &parent.state,
@@ -175,7 +177,7 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                 if !guide.allows(&parent.memo, &action) {
                     return;
                 }
-                let g = match parent.g.checked_sum(cost) {
+                let g = match parent_g.checked_sum(cost) {
                     Some(g) if cost > Zero::zero() && !is_infinite(cost) => {
                         if state == *came_from {
                             return;
@@ -190,12 +192,12 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                     _ => return fault = Some((parent.state.clone(), Reason::bad_cost(cost))),
                 };
                 let (memo, h) = guide.follow(&parent.memo, &action, &state);
-                let f = match cuts.admit(g, h, *bound) {
+                let f = match cuts.admit(g, h, bound) {
                     Ok(Some(f)) => f,
                     Ok(None) => return,
                     Err(reason) => return fault = Some((state, reason)),
                 };
-                let mut node = Node { state, memo, g, f, depth: parent.depth + 1, nth: moves - 1 };
+                let mut node = Node { state, memo, g, f, depth, nth: moves - 1 };
                 if const { G::LOOKUPS > 0 } {
                     guide.prepare(0, &node.state, &mut node.memo);
                 }

@@ -9,25 +9,35 @@ use crate::budget::reason::Reason;
 use crate::budget::ticker::Ticker;
 use crate::flood::wide::push::for_ranks;
 use crate::flood::{Filter, Goal};
-use crate::hardware::prefetch;
+
 use crate::space::Ranked;
-use crate::space::block::locate;
+
 use crate::space::direction::Direction;
+
+/// About this many successors are made before they are looked up.
+pub const BATCH: usize = 64;
+
+/// How the expansion of a layer has ended.
+pub enum Expansion {
+    /// At the goal of this rank.
+    Hit(u64),
+    /// With a next layer of this many states.
+    Layer(u64),
+}
 
 impl<K> RankFlood<K> {
     /// Labels and lists the successors that are new.
     #[inline(always)]
     pub(super) fn admit(&mut self, label: u64, ticker: &mut Ticker<'_>) -> Result<(), Reason> {
         ticker.budget.reserve(&mut self.list, self.successors.len())?;
+
         let known = self.list.len();
-        for &rank in &self.successors {
-            if self.labels.get(rank) == 0 {
-                self.labels.set(rank, label);
+        for rank in self.successors.drain(..) {
+            if self.labels.insert(rank, label) {
                 self.list.push(rank);
             }
         }
         ticker.counts.discovered += (self.list.len() - known) as u64;
-        self.successors.clear();
         Ok(())
     }
 
@@ -46,23 +56,36 @@ impl<K> RankFlood<K> {
                 self.list.extend(self.wide.layer.ranks());
             }
         }
-        (self.cursor, self.tested, self.is_list_partial) = (0, self.list.len(), true);
+        (self.cursor, self.is_list_partial) = (0, true);
         Ok(self.listed.insert(0..self.list.len()).clone())
     }
 
-    /// Expands the layer state by state. Returns a goal, or else the size of the next layer.
+    /// Expands the layer state by state.
     pub(super) fn advance_list<S: Ranked, D: Direction<S>>(
         &mut self,
         goal: &mut Goal<'_, S::State, impl FnMut(&S::State) -> bool, Self>,
         filter: &impl Filter<S>,
         run: &mut Run<'_, S>,
-    ) -> Result<Result<u64, u64>, Reason> {
+    ) -> Result<Expansion, Reason> {
         let (space, label) = (run.space, self.label_at(self.depth + 1));
         let layer = self.prepare_list(run.budget())?;
+        // An observer should see the search end with the state that finds the goal.
+        let batch = if run.is_observed() { 1 } else { BATCH };
         loop {
+            let mut verdict = Ok(());
+            while self.cursor < layer.end && self.successors.len() < batch {
+                let (state, before) = (space.unrank(self.list[self.cursor]), self.successors.len());
+                verdict = run.expand(&state, D::SIDE);
+                if verdict.is_err() {
+                    break;
+                }
+                self.cursor += 1;
+                for_ranks::<S, D>(space, &state, filter, |rank| self.successors.push(rank));
+                self.branching = self.branching.max((self.successors.len() - before) as u64);
+            }
+            let known = self.list.len();
             self.admit(label, &mut run.ticker)?;
-            let mut new = self.list[self.tested..].iter().copied();
-            self.tested = self.list.len();
+            let mut new = self.list[known..].iter().copied();
             let hit = match goal {
                 Goal::Nothing => None,
                 Goal::Matches(is_goal) => new.find(|&rank| is_goal(&space.unrank(rank))),
@@ -70,23 +93,16 @@ impl<K> RankFlood<K> {
                 Goal::Meets(other) => new.find(|&rank| other.labels.get(rank) != 0),
             };
             if let Some(rank) = hit {
-                return Ok(Err(rank));
+                return Ok(Expansion::Hit(rank));
             }
+            verdict?;
             if self.cursor == layer.end {
                 break;
             }
-            let state = space.unrank(self.list[self.cursor]);
-            run.expand(&state, D::SIDE)?;
-            self.cursor += 1;
-            for_ranks::<S, D>(space, &state, filter, |rank| {
-                prefetch(&self.labels.low, locate(rank).0);
-                self.successors.push(rank);
-            });
-            self.branching = self.branching.max(self.successors.len() as u64);
         }
         if self.list.len() > layer.end {
             self.listed = Some(layer.end..self.list.len());
         }
-        Ok(Ok((self.list.len() - layer.end) as u64))
+        Ok(Expansion::Layer((self.list.len() - layer.end) as u64))
     }
 }

@@ -5,6 +5,7 @@ mod list;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use self::list::Expansion;
 use super::history::History;
 use super::labels::DepthLabels;
 use super::team::{Team, share};
@@ -27,6 +28,7 @@ const RANKS_PER_LISTED_STATE: u64 = 1024;
 /// Without a kernel, a pass also has to be worth setting up.
 const LEAST_PUSHED: u64 = 64;
 
+#[derive(Default)]
 pub struct RankFlood<K> {
     labels: DepthLabels,
     keeps_paths: bool,
@@ -40,10 +42,9 @@ pub struct RankFlood<K> {
     list: Vec<u64>,
     /// Where the newest layer lies in `list`, unless it is in `wide`.
     listed: Option<Range<usize>>,
-    /// The next rank in `list` to expand, and the next to test as a goal.
+    /// The next rank in `list` to expand.
     cursor: usize,
-    tested: usize,
-    /// The successors of the last state that was expanded, until they are admitted.
+    /// The successors of the last states that were expanded, until they are admitted.
     successors: Vec<u64>,
     /// Whether `list` lacks some reached state, so that only a full wipe clears the labels.
     is_list_partial: bool,
@@ -54,35 +55,6 @@ pub struct RankFlood<K> {
     /// Whether a limit has stopped a pass over the bitsets half way.
     is_in_pass: bool,
     kernel: PhantomData<K>,
-}
-
-impl<K> Default for RankFlood<K> {
-    fn default() -> Self {
-        let (labels, keeps_paths, is_symmetric, history, depth, layer_len, reached) =
-            Default::default();
-        let (list, listed, cursor, tested, successors, is_list_partial, branching) =
-            Default::default();
-        let (wide, is_in_pass, kernel) = Default::default();
-        Self {
-            labels,
-            keeps_paths,
-            is_symmetric,
-            history,
-            depth,
-            layer_len,
-            reached,
-            list,
-            listed,
-            cursor,
-            tested,
-            successors,
-            is_list_partial,
-            branching,
-            wide,
-            is_in_pass,
-            kernel,
-        }
-    }
 }
 
 impl<K> RankFlood<K> {
@@ -251,7 +223,7 @@ impl<K> RankFlood<K> {
     }
 }
 
-impl<S: Ranked, K: Kernel<S>> Flood<S> for RankFlood<K> {
+impl<S: Ranked, K: Kernel<S> + Default> Flood<S> for RankFlood<K> {
     fn reset(
         &mut self,
         ends: &[S::State],
@@ -287,12 +259,12 @@ impl<S: Ranked, K: Kernel<S>> Flood<S> for RankFlood<K> {
         self.history.clear(budget);
         self.list.clear();
         self.successors.clear();
-        self.successors.reserve(32);
+        self.successors.reserve(2 * list::BATCH);
         self.successors.extend(roots(space, ends).map(|root| checked_rank(space, &root)));
         (self.depth, self.branching, self.is_list_partial, self.is_in_pass) = (0, 0, false, false);
         self.is_symmetric = K::EXISTS || terms.is_symmetric;
         self.admit(self.label_at(0), &mut run.ticker)?;
-        (self.listed, self.cursor, self.tested) = (Some(0..self.list.len()), 0, self.list.len());
+        (self.listed, self.cursor) = (Some(0..self.list.len()), 0);
         (self.layer_len, self.reached) = (self.list.len() as u64, self.list.len() as u64);
         Ok(())
     }
@@ -319,8 +291,8 @@ impl<S: Ranked, K: Kernel<S>> Flood<S> for RankFlood<K> {
         let count = match uses_bitsets {
             true => self.advance_bitsets::<S, D>(filter, terms.team.as_ref(), run)?,
             false => match self.advance_list::<S, D>(goal, filter, run)? {
-                Ok(count) => count,
-                Err(hit) => return Ok(Advance::Hit(run.space.unrank(hit))),
+                Expansion::Layer(count) => count,
+                Expansion::Hit(hit) => return Ok(Advance::Hit(run.space.unrank(hit))),
             },
         };
         if count == 0 {

@@ -10,14 +10,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bitmap::Bitmap;
 use super::labels::DepthLabels;
-use super::slab::{Before, Pass, Slab};
+use super::slab::{Before, Found, Pass, Slab};
 use super::team::{Team, share};
 use crate::answer::run::Run;
 use crate::budget::Budget;
 use crate::budget::reason::Reason;
 use crate::budget::ticker::Ticker;
 use crate::hardware::Zeroed;
-use crate::space::block::{WORDS, Words};
+use crate::space::block::WORDS;
 use crate::space::{Ranked, StateSpace};
 
 /// How a pass is cut into tasks.
@@ -104,13 +104,7 @@ impl Wide {
         &mut self,
         Scope { labels, label, is_marked, team }: Scope<'_, S>,
         grain: Grain,
-        reach: impl Fn(
-            &S,
-            &Bitmap,
-            Before<'_>,
-            &mut Words,
-            &mut Ticker<'_>,
-        ) -> Result<Option<Words>, Reason>
+        reach: impl Fn(&S, &Bitmap, Before<'_>, &mut Found, &mut Ticker<'_>) -> Result<bool, Reason>
         + Sync,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
@@ -130,20 +124,20 @@ impl Wide {
             high: high.next().unwrap_or_default(),
             stamps,
         });
-        let (layer, found) = (&self.layer, AtomicU64::new(0));
+        let (layer, total) = (&self.layer, AtomicU64::new(0));
         let job = |space: &S, slab: &mut Slab<'_>, ticker: &mut Ticker<'_>| {
             let mut count = 0;
             let result = slab.settle(
                 pass,
                 &mut count,
                 #[inline(always)]
-                |before, reached| reach(space, layer, before, reached, ticker),
+                |before, found| reach(space, layer, before, found, ticker),
             );
-            found.fetch_add(count, Relaxed);
+            total.fetch_add(count, Relaxed);
             result
         };
         let result = share(team, slabs, grain.per_round, job, run);
-        self.found += found.into_inner();
+        self.found += total.into_inner();
         result
     }
 }

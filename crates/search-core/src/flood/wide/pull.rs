@@ -5,7 +5,7 @@ use super::{STATE_TASKS, Scope, Wide};
 use crate::answer::run::Run;
 use crate::budget::reason::Reason;
 use crate::flood::Filter;
-use crate::flood::slab::past_end;
+use crate::flood::slab::{Found, add_past_end};
 use crate::space::Ranked;
 use crate::space::block::{WORDS, locate, ranks_in};
 use crate::space::direction::{Direction, leads_to};
@@ -21,18 +21,18 @@ impl Wide {
             scope,
             STATE_TASKS,
             #[inline(always)]
-            |space, layer, before, reached, ticker| {
-                let outside = past_end(space.rank_count(), before.index, [0; WORDS]);
+            |space, layer, before, Found { reached, blocked }, ticker| {
+                add_past_end(space.rank_count(), before.index, blocked);
                 let layer = layer.blocks().0.as_flattened();
                 for w in 0..WORDS {
-                    let unreached = !(before.low[w] | before.high[w] | outside[w]);
+                    let unreached = !(before.low[w] | before.high[w] | blocked[w]);
                     for rank in ranks_in(before.index * WORDS + w, unreached) {
                         ticker.tick()?;
                         let is_next = is_beside::<S, D>(space, rank, layer, filter);
                         reached[w] |= u64::from(is_next) << (rank % 64);
                     }
                 }
-                Ok(Some(outside))
+                Ok(true)
             },
             run,
         )

@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::budget::reason::Reason;
 use crate::budget::ticker::Ticker;
 use crate::flood::Filter;
-use crate::flood::slab::past_end;
+use crate::flood::slab::add_past_end;
 use crate::flood::team::{Team, share};
 use crate::hardware::{as_atomic, prefetch, with_modern_instructions};
 use crate::space::block::{WORDS, Words, locate, ranks_in};
@@ -86,12 +86,13 @@ impl Wide {
         self.settle(
             Scope { is_marked: true, ..scope },
             WORD_TASKS,
-            |space, _, before, reached, _| {
+            |space, _, before, found, _| {
                 if before.next.iter().fold(0, |any, word| any | word) == 0 {
-                    return Ok(None);
+                    return Ok(false);
                 }
-                *reached = *before.next;
-                Ok(Some(past_end(space.rank_count(), before.index, [0; WORDS])))
+                found.reached = *before.next;
+                add_past_end(space.rank_count(), before.index, &mut found.blocked);
+                Ok(true)
             },
             run,
         )

@@ -4,27 +4,29 @@ use super::{Scope, WORD_TASKS, Wide};
 use crate::answer::run::Run;
 use crate::budget::reason::Reason;
 use crate::flood::bitmap::Bitmap;
-use crate::flood::slab::blocked;
-use crate::space::block::{Block, Words};
+use crate::flood::slab::{Found, write_blocked};
+use crate::space::block::Block;
 use crate::space::{Layered, Ranked};
 
 /// The sweep kernel of a store, if it has one.
 pub trait Kernel<S> {
     const EXISTS: bool;
 
-    /// Marks the states of block `index` that are one move from `layer`. Returns the ranks
-    /// that can never be entered, or `None` if it marked nothing.
-    fn reach(space: &S, layer: &Bitmap, index: usize, reached: &mut Words) -> Option<Words>;
+    /// Marks the states of block `index` that are one move from `layer`. Returns whether it may
+    /// have marked any.
+    fn reach(space: &S, layer: &Bitmap, index: usize, found: &mut Found) -> bool;
 }
 
-pub enum NoKernel {}
-pub enum SpaceKernel {}
+#[derive(Default)]
+pub struct NoKernel;
+#[derive(Default)]
+pub struct SpaceKernel;
 
 impl<S> Kernel<S> for NoKernel {
     const EXISTS: bool = false;
 
-    fn reach(_: &S, _: &Bitmap, _: usize, _: &mut Words) -> Option<Words> {
-        None
+    fn reach(_: &S, _: &Bitmap, _: usize, _: &mut Found) -> bool {
+        false
     }
 }
 
@@ -32,10 +34,14 @@ impl<S: Layered> Kernel<S> for SpaceKernel {
     const EXISTS: bool = true;
 
     #[inline(always)]
-    fn reach(space: &S, layer: &Bitmap, index: usize, reached: &mut Words) -> Option<Words> {
-        let mut block = Block::new(layer.padded(), index, reached);
+    fn reach(space: &S, layer: &Bitmap, index: usize, found: &mut Found) -> bool {
+        let mut block = Block::new(layer.padded(), index, &mut found.reached);
         space.expand(&mut block);
-        if block.is_touched() { Some(blocked(space, index)) } else { None }
+        let is_touched = block.is_touched();
+        if is_touched {
+            write_blocked(space, index, &mut found.blocked);
+        }
+        is_touched
     }
 }
 
@@ -49,7 +55,7 @@ impl Wide {
             scope,
             WORD_TASKS,
             #[inline(always)]
-            |space, layer, before, reached, _| Ok(K::reach(space, layer, before.index, reached)),
+            |space, layer, before, found, _| Ok(K::reach(space, layer, before.index, found)),
             run,
         )
     }

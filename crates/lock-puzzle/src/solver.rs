@@ -131,12 +131,8 @@ impl<'a> Solver<'a> {
             Algorithm::AStar => StoreKind::Hashed,
             _ => floods_in,
         });
-        let job = Solve {
-            solver: self,
-            ends: (start, target),
-            distance,
-            can_flood: floods_in == StoreKind::Swept,
-        };
+        let job =
+            Solve { solver: self, ends: (start, target), can_flood: floods_in == StoreKind::Swept };
         let (mut outcome, engine) = self.dispatch(store, start, job)?;
         if let Outcome::Stopped(stopped) = &mut outcome {
             let bound = distance.max(stopped.min_moves).max(stopped.min_cost);
@@ -144,6 +140,7 @@ impl<'a> Solver<'a> {
         }
         let (algorithm, store) = match (self.algorithm, engine) {
             (Algorithm::Auto, Engine::Flood) => (Algorithm::Bidirectional, store),
+            (Algorithm::Auto, Engine::HashedFlood) => (Algorithm::Bidirectional, StoreKind::Hashed),
             (Algorithm::Auto, _) => (Algorithm::AStar, StoreKind::Hashed),
             (fixed, _) => (fixed, store),
         };
@@ -262,8 +259,7 @@ impl Job for Explore {
 struct Solve<'s, 'a> {
     solver: &'s Solver<'a>,
     ends: (&'s Code, &'s Code),
-    /// The moves between the ends if there were no deadends.
-    distance: u64,
+
     /// Whether the lock's bitsets fit in memory. If not, only a heuristic has a chance.
     can_flood: bool,
 }
@@ -276,7 +272,7 @@ impl Job for Solve<'_, '_> {
         view: &V,
         mut search: Search<'_, V, K, impl Watch<V::State>>,
     ) -> Self::Output {
-        let (Self { solver, ends: (start, target), distance, can_flood }, wheels) =
+        let (Self { solver, ends: (start, target), can_flood }, wheels) =
             (self, self.solver.lock.wheels());
         let target = view.state(target);
         let (outcome, engine) = match (solver.algorithm, wheels.state_count().filter(|_| can_flood))
@@ -292,7 +288,7 @@ impl Job for Solve<'_, '_> {
                 view,
                 (search, || solver.search(view, start)),
                 target,
-                (states, distance),
+                (states, wheels.radices().len() as u64),
                 &solver.limits,
             ),
         };

@@ -4,21 +4,25 @@
 //! the least, and a turn adds at most an eighth to that. So when the best engine finishes, the other
 //! has had at most 9/8 of its time, and perimeter search a quarter: under three times in all.
 //!
+//! Bitsets take time to clear, so until the others have had that long, a hashed flood stands in.
+//!
 //! Time is counted in the flood's expansions, not on a clock, so that a lock always gets the same
 //! path.
 
 use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, StateSpace, Stats};
 use search_core::{Stopped, Store, Watch};
 
-/// How many of the flood's expansions take as long as one of A*, and as one of perimeter search.
-const ASTAR_COST: u64 = 4;
+/// How many of the flood's expansions take as long as one of the hashed flood.
+const HASHED_COST: u64 = 2;
+/// How many of the flood's expansions take as long as one of perimeter search.
 const PERIMETER_COST: u64 = 16;
 /// Perimeter search is there only for walls near the ends, so its time is counted this many times.
 const PERIMETER_HANDICAP: u64 = 8;
 /// A pass over the bitsets takes one expansion for this many codes.
-const CODES_PER_EXPANSION: u64 = 2048;
-/// Touching the first pages of large bitsets takes as long as this many expansions.
-const FLOOD_START: u64 = 1024;
+const CODES_PER_EXPANSION: u64 = 1024;
+/// The flood begins by clearing its bitsets, in about half a pass. Those of more codes than this
+/// come clear from the operating system.
+const MOST_CLEARED: u64 = 1 << 25;
 /// A shorter turn would not repay starting it.
 const SHORTEST_TURN: u64 = 64;
 
@@ -26,17 +30,18 @@ const SHORTEST_TURN: u64 = 64;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Engine {
     Flood,
+    HashedFlood,
     AStar,
     Perimeter,
 }
 
-/// Solves with `flood` and with searches from `fresh`, in a lock of this many `states` whose ends
-/// are `distance` moves apart, deadends aside. Returns the engine that ran last too.
+/// Solves with `flood` and with searches from `fresh`, in a lock of this many `states` and
+/// `wheels`. Returns the engine that ran last too.
 pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: Watch<S::State>>(
     space: &S,
     (flood, fresh): (Search<'_, S, K, impl Watch<S::State>>, impl Fn() -> Search<'a, S, Hashed, W>),
     target: S::State,
-    (states, distance): (u64, u64),
+    (states, wheels): (u64, u64),
     limits: &Limits,
 ) -> (Outcome<S>, Engine) {
     // A straight path solves most locks at once.
@@ -46,17 +51,35 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
     }
 
     let mut flood = flood.into_bidirectional_bfs(target.clone());
+    let mut hashed = fresh().into_bidirectional_bfs(target.clone());
     let mut astar =
         fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target));
     let perimeter = |limits| fresh().limits(limits).perimeter(target.clone());
     let pass = (states / CODES_PER_EXPANSION).max(SHORTEST_TURN);
-    let first_try = (distance + SHORTEST_TURN) * PERIMETER_COST * PERIMETER_HANDICAP;
+    let clearing = states.min(MOST_CLEARED) / CODES_PER_EXPANSION / 2;
+    let descent = opening.stats().expanded;
     let runners = vec![
-        Runner::new(Engine::Flood, pass.min(FLOOD_START), move |limits| flood.resume(limits)),
+        Runner::new(Engine::Perimeter, descent * PERIMETER_HANDICAP, perimeter),
         Runner::new(Engine::AStar, 0, move |limits| astar.resume(limits)),
-        Runner::new(Engine::Perimeter, first_try, perimeter),
+        Runner::new(Engine::HashedFlood, 0, move |limits| hashed.resume(limits)),
+        Runner::new(Engine::Flood, clearing, move |limits| flood.resume(limits)),
     ];
-    Race { runners, limits, pass, freed: *opening.stats(), bound: 0, wide_layer: None }.run(opening)
+    // A* hashes each successor, and then reads all its wheels for the estimate.
+    let costs = Costs { pass, clearing, astar: 2 + wheels / 2, descent };
+    Race { runners, limits, costs, freed: *opening.stats(), bound: 0, wide_layer: None }
+        .run(opening)
+}
+
+/// What things take in one lock, in expansions of the flood.
+struct Costs {
+    /// A pass over the bitsets. A layer with more states than this is *wide*.
+    pass: u64,
+    /// Clearing the bitsets.
+    clearing: u64,
+    /// An expansion of A*.
+    astar: u64,
+    /// The look for a straight path, with which each try of perimeter search begins.
+    descent: u64,
 }
 
 struct Runner<'a, S: StateSpace> {
@@ -78,8 +101,7 @@ struct Race<'a, S: StateSpace> {
     runners: Vec<Runner<'a, S>>,
     /// The caller's limits, which cover all engines together.
     limits: &'a Limits,
-    /// The time of one pass over the bitsets. A layer with more states than that is *wide*.
-    pass: u64,
+    costs: Costs,
     /// The work of the searches that are no longer in memory.
     freed: Stats,
     /// No solution has fewer moves.
@@ -124,17 +146,24 @@ impl<S: StateSpace<Cost = u64>> Race<'_, S> {
             }
             // The flood needs the least memory, so the others make way for it first.
             Reason::Memory if engine != Engine::Flood || self.runners.len() > 1 => {
-                for runner in self.runners.extract_if(.., |runner| runner.engine != Engine::Flood) {
-                    self.freed = self.freed.then(&runner.held);
-                }
+                self.retire(|runner| runner.engine != Engine::Flood);
                 true
             }
             _ => false,
         }
     }
 
+    /// Takes the runners that are `done` out of the race, and frees their memory.
+    fn retire(&mut self, done: impl Fn(&Runner<'_, S>) -> bool) {
+        for runner in self.runners.extract_if(.., |runner| done(runner)) {
+            self.freed = self.freed.then(&runner.held);
+        }
+    }
+
     /// Gives a turn to the engine that has had the least time.
     fn next_turn(&mut self) -> (Outcome<S>, Engine) {
+        let clearing = self.costs.clearing;
+        self.retire(|runner| runner.engine == Engine::HashedFlood && runner.time >= clearing);
         let mut left = self.limits.after(&self.spent());
         let held: usize = self.runners.iter().map(|runner| runner.held.peak_memory).sum();
         let runner = self.runners.iter_mut().min_by_key(|runner| runner.time);
@@ -149,22 +178,25 @@ impl<S: StateSpace<Cost = u64>> Race<'_, S> {
             (Engine::Flood, Some(depth)) => {
                 let depth = left.distance().unwrap_or(f64::MAX).min(depth as f64);
                 outcome = resume(left.max_distance(depth));
-                (*time, *own) = (*time + self.pass, *outcome.stats());
+                (*time, *own) = (*time + self.costs.pass, *outcome.stats());
             }
             (Engine::Flood, None) => {
-                let thin = left.frontier().unwrap_or(u64::MAX).min(self.pass);
+                let thin = left.frontier().unwrap_or(u64::MAX).min(self.costs.pass);
                 outcome = resume(at_most(turn, left).max_frontier(thin));
                 *time += outcome.stats().expanded - own.expanded;
                 *own = *outcome.stats();
             }
-            (Engine::AStar, _) => {
-                outcome = resume(at_most(turn / ASTAR_COST, left));
+            (Engine::HashedFlood | Engine::AStar, _) => {
+                let cost = if *engine == Engine::AStar { self.costs.astar } else { HASHED_COST };
+                outcome = resume(at_most(turn / cost + 1, left));
                 (*time, *own) = (*time + turn, *outcome.stats());
             }
             // It starts afresh each time, so each try is as long as all before it.
             (Engine::Perimeter, _) => {
-                outcome = resume(at_most(*time / PERIMETER_COST / PERIMETER_HANDICAP, left));
-                (*time, self.freed) = (2 * *time, self.freed.then(outcome.stats()));
+                let expansions = (*time / PERIMETER_HANDICAP).max(SHORTEST_TURN) / PERIMETER_COST;
+                outcome = resume(at_most(self.costs.descent + expansions, left));
+                *time += (self.costs.descent + expansions * PERIMETER_COST) * PERIMETER_HANDICAP;
+                self.freed = self.freed.then(outcome.stats());
             }
         }
         (outcome, *engine)

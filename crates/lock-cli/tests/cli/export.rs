@@ -187,3 +187,11 @@ fn graphviz_reads_back_the_exact_graph(#[case] radices: &[u32], #[case] dead: &[
         .map(|line| line.split(' ').sorted().join(" "));
     assert_eq!(listed.sorted().collect_vec(), expected.into_iter().collect_vec());
 }
+
+#[rstest]
+#[case("path", false)]
+#[case("solutions", true)]
+fn the_scale_of_distances_is_shown_only_if_it_is_used(#[case] view: &str, #[case] is_shown: bool) {
+    let run = openlock(&format!("export --target 33 --view {view}"), "");
+    assert_eq!((run.code, run.out.contains("moves from the start")), (0, is_shown));
+}

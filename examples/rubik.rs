@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use itertools::Itertools;
 use puzzles::cube::{self, Cube, solver::Reid};
 use search_core::{Progress, Search};
 
@@ -37,17 +36,11 @@ fn run(options: Options) -> Result<(), Box<dyn std::error::Error>> {
         eprint!("{:30}\r", "");
     }
     let mut search = Search::new(&cube, cube.solved()).threads(threads);
-    // A line may also end in a lone carriage return.
-    let lines = io::stdin().lines().map_ok(|text| text.split('\r').map(String::from).collect_vec());
-    for (number, line) in (1..).zip(lines.flatten_ok()) {
-        let line = line.map_err(|error| format!("line {number}: {error}"))?;
-        let scramble = cube::parse(&line).map_err(|error| format!("line {number}: {error}"))?;
-        if !scramble.is_empty() {
-            let path =
-                search.start_at(cube.after(cube.solved(), &scramble)).idastar_with(&guide).unwrap();
-            let turns: String = path.moves.iter().map(|turn| format!(" {turn}")).collect();
-            writeln!(io::stdout(), "{}{turns}", path.cost)?;
-        }
+    for scramble in cube::scrambles(io::stdin().lock()) {
+        let position = cube.after(cube.solved(), &scramble?);
+        let path = search.start_at(position).idastar_with(&guide).unwrap();
+        let turns: String = path.moves.iter().map(|turn| format!(" {turn}")).collect();
+        writeln!(io::stdout(), "{}{turns}", path.cost)?;
     }
     Ok(())
 }

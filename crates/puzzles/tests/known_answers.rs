@@ -182,3 +182,13 @@ fn damaged_positions_never_panic() {
     }
     assert!((1..12_000).contains(&accepted));
 }
+
+#[rstest]
+fn scrambles_are_read_whatever_ends_their_lines(#[values("\n", "\r\n", "\r")] end: &str) {
+    let text = ["\u{feff}R U'", "", "F2", "R x"].join(end);
+    let read: Vec<_> = puzzles::cube::scrambles(text.as_bytes())
+        .map(|turns| turns.map(|turns| turns.len()))
+        .collect();
+    assert_eq!(read[..2], [Ok(2), Ok(1)]);
+    assert!(matches!(&read[2..], [Err(error)] if error.0.starts_with("line 4: turn 2 is \"x\"")));
+}

@@ -6,7 +6,9 @@ pub mod solver;
 mod stickers;
 
 use std::fmt;
+use std::io::{self, BufRead};
 
+use itertools::Itertools;
 use search_core::{StateSpace, Symmetric};
 
 use self::stickers::{Coordinate, Stickers};
@@ -45,6 +47,16 @@ pub fn parse(text: &str) -> Result<Vec<Turn>, BadInput> {
         })
     };
     (1..).zip(words).map(turn).collect()
+}
+
+/// Reads a scramble a line, as each arrives. Lines may end in any way, and empty ones are skipped.
+pub fn scrambles(text: impl BufRead) -> impl Iterator<Item = Result<Vec<Turn>, BadInput>> {
+    let lines = text.lines().map_ok(|line| line.split('\r').map(String::from).collect_vec());
+    let scramble = |(number, line): (u64, io::Result<String>)| {
+        let at_line = |cause: &dyn fmt::Display| BadInput(format!("line {number}: {cause}"));
+        parse(&line.map_err(|error| at_line(&error))?).map_err(|error| at_line(&error))
+    };
+    (1..).zip(lines.flatten_ok()).map(scramble).filter_ok(|turns| !turns.is_empty())
 }
 
 /// What is seen along one axis: the corners' twist, the edges' flip, and where the edges of the

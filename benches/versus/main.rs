@@ -230,6 +230,15 @@ fn verdict(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
 }
 
+/// Prints the numbers that `--one` takes, and the names, for `benches/against-released`.
+fn list(rows: &[Row]) {
+    for (nth, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_slow) {
+        for (case, (name, _)) in row.cases.iter().enumerate() {
+            println!("{nth} {case}\t{}\t{name}", row.name);
+        }
+    }
+}
+
 fn main() {
     let rows = [
         everyday::rows(),
@@ -257,6 +266,7 @@ fn main() {
                     run(Trial { side: SIDES[number() as usize], seed: number() });
                 return println!("{answer} {seconds} {bytes}");
             }
+            "--list" => return list(&rows),
             "--seed" => seed = number(),
             "--rounds" => rounds = number().max(1),
             "--slow" => runs_slow = true,

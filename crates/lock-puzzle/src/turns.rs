@@ -4,7 +4,8 @@
 //! the least, and a turn adds at most an eighth to that. So when the best engine finishes, the other
 //! has had at most 9/8 of its time, and perimeter search a quarter: under three times in all.
 //!
-//! Bitsets take time to clear, so until the others have had that long, a hashed flood stands in.
+//! Clearing the bitsets comes on top of that, once. So that a lock which needs little work does not
+//! wait for it, a hashed flood has the flood's turns until it has had as long as clearing takes.
 //!
 //! Time is counted in the flood's expansions, not on a clock, so that a lock always gets the same
 //! path.

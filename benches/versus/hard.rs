@@ -16,7 +16,7 @@ pub fn rows() -> Vec<Row> {
     let once = |row| Row { rounds: 1, ..row };
     let slow = |row| Row { is_slow: true, ..once(row) };
     vec![
-        Row::new("Weight 5 on twenty 24-puzzles", 2.0, weighted),
+        once(Row::new("Weight 5 on a hundred 24-puzzles", 2.0, weighted)),
         once(Row::new("A cube of 15 turns, against our own bare loop", 0.8, |trial| {
             hard_cube(trial, 1)
         })),
@@ -75,9 +75,10 @@ fn boards(seed: u64, count: usize) -> Vec<Board> {
         .collect()
 }
 
-/// Ties fall differently, so the two sides' paths need only be about as long.
+/// Ties fall differently, so the two sides' paths need only be about as long. Luck with ties also
+/// changes the work on one puzzle many times over, so a fair comparison takes many puzzles.
 fn weighted(trial: Trial) -> Sample {
-    let (boards, is_solved) = (boards(trial.seed, 20), |board: &Board| *board == SOLVED);
+    let (boards, is_solved) = (boards(trial.seed, 100), |board: &Board| *board == SOLVED);
     let ours = |&board| {
         from_fn(board, slides).weighted_astar(is_solved, manhattan, 5.0).unwrap().path.cost
     };
@@ -95,8 +96,12 @@ fn weighted(trial: Trial) -> Sample {
         || boards.iter().map(ours).sum::<u32>().into(),
         || boards.iter().map(theirs).sum::<u32>().into(),
     );
-    let reference: u32 = boards.iter().map(theirs).sum();
-    Sample { answer: (sample.answer <= u64::from(reference + reference / 20)).into(), ..sample }
+    let reference = if trial.side == Side::Ours {
+        boards.iter().map(theirs).sum::<u32>().into()
+    } else {
+        sample.answer
+    };
+    Sample { answer: (sample.answer <= reference + reference / 20).into(), ..sample }
 }
 
 fn anytime(trial: Trial, against_weight: bool) -> Sample {

@@ -113,8 +113,11 @@ impl<'a> Puzzles<'a> {
         let alphabet = Field::option("--alphabet", &options.alphabet).or(alphabet);
 
         let lists = || std::iter::once(&deadends).chain(&self.extra);
-        let samples =
-            lists().flat_map(|list| list.texts().take(100)).filter(|text| !is_heading_word(text));
+        // Words that cannot be codes get no say in the number of wheels, or the target gets the blame.
+        let may_have_letters = radix.is_some() || alphabet.is_some();
+        let samples = lists().flat_map(|list| list.texts().take(100)).filter(|text| {
+            !is_heading_word(text) && (may_have_letters || text.contains(char::is_numeric))
+        });
         let has_symbols = |radix: &Field| {
             !radix.is_list && radix.text.parse().is_ok_and(|radix: u32| radix <= 36)
         };

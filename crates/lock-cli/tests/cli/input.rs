@@ -102,6 +102,7 @@ fn deadends_are_read_in_any_everyday_form(#[case] text: impl AsRef<[u8]>) {
 )]
 #[case("--target 0202 --deadends-file -", "beef\n0101", "line 1: the deadend \"beef\"")]
 #[case("--target 0202 --deadends-file -", "0101\r\n\r\nfinish", "line 3: the deadend \"finish\"")]
+#[case("--target 0202 --deadends-file -", "name\na\nb\nc", "line 1: the deadend \"name\"")]
 #[case("--target 0202 --deadends-file -", "[0101, 0102", "cut off")]
 #[case("--target 0202 --deadends-file -", "<html>\nnot found", "line 1: the deadend \"<html>\"")]
 #[case(

@@ -232,7 +232,7 @@ fn verdict(is_met: bool) -> &'static str {
 
 /// Prints the numbers that `--one` takes, and the names, for `benches/against-released`.
 fn list(rows: &[Row]) {
-    for (nth, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_slow) {
+    for (nth, row) in rows.iter().enumerate() {
         for (case, (name, _)) in row.cases.iter().enumerate() {
             println!("{nth} {case}\t{}\t{name}", row.name);
         }

@@ -152,18 +152,21 @@ impl<'a, S: StateSpace<State: Serialize + DeserializeOwned>, N: Note> Flood<'a, 
     fn advance(&mut self) -> Result<(), Error> {
         let mut waiting = self.newest..self.registry.states().len();
         (self.previous, self.newest) = (waiting.start, waiting.end);
+        let mut received = Vec::new();
         loop {
             let outboxes = self.expand_slice(&mut waiting);
             let status = self.status(waiting.len());
-            let messages = outboxes.into_iter().map(|states| (status, states)).collect();
-            let (statuses, inboxes): (Vec<_>, Vec<_>) =
-                self.link.exchange(messages)?.into_iter().unzip();
-            let left = self.agree(&statuses)?;
-            self.stop = self.registry.add(inboxes.into_iter().flatten()).err();
-            if left == 0 {
+            let messages: Vec<_> = outboxes.into_iter().map(|states| (status, states)).collect();
+            self.link.scatter(&messages)?;
+            // Storing the last slice while this one travels spares waiting for the others.
+            self.store(received);
+            let statuses: Vec<_>;
+            (statuses, received) = self.link.gather(messages)?.into_iter().unzip();
+            if self.agree(&statuses)? == 0 {
                 break;
             }
         }
+        self.store(received);
         let is_back = |state| self.registry.find(state).is_some();
         if self.stop.is_none() && self.witnesses.iter().any(is_back) {
             self.stop = self.promise.map(Reason::BrokenPromise);
@@ -171,10 +174,18 @@ impl<'a, S: StateSpace<State: Serialize + DeserializeOwned>, N: Note> Flood<'a, 
         Ok(())
     }
 
+    fn store(&mut self, inboxes: Vec<Vec<(S::State, N)>>) {
+        for inbox in inboxes {
+            self.stop = self.stop.or_else(|| self.registry.add(inbox).err());
+        }
+    }
+
     /// Expands some of the `waiting` states, and sorts their successors by owner.
     fn expand_slice(&mut self, waiting: &mut std::ops::Range<usize>) -> Vec<Vec<(S::State, N)>> {
         let (process, count) = (self.link.process, self.link.count);
-        let mut outboxes = vec![Vec::new(); count];
+        // Shares differ a little, and growing an outbox would copy it.
+        let room = SLICE_BYTES / size_of::<(S::State, N)>().max(1) / count * 9 / 8;
+        let mut outboxes: Vec<_> = (0..count).map(|_| Vec::with_capacity(room)).collect();
         let left =
             self.limits.expansions().map_or(u64::MAX, |most| most.saturating_sub(self.expanded));
         if left == 0 && waiting.start < waiting.end {

@@ -41,20 +41,20 @@ impl Link {
         Err(Error::Start(cause))
     }
 
-    /// Sends `messages[p]` to each process `p`, and returns what each has sent to this one.
-    pub fn exchange<T>(&mut self, mut messages: Vec<T>) -> Result<Vec<T>, Error>
-    where
-        T: Serialize + DeserializeOwned,
-    {
-        let (process, count) = (self.process, self.count);
-        let others = (0..count).filter(|&other| other != process);
-        for to in others.clone() {
+    /// Sends `messages[p]` to each other process `p`. Each call must be followed by one of `gather`.
+    pub fn scatter(&mut self, messages: &[impl Serialize]) -> Result<(), Error> {
+        for to in self.others() {
             let bytes = postcard::to_stdvec(&messages[to])?;
             // If the courier is gone, receiving will say so.
             let _ = self.outbox.as_ref().map(|outbox| outbox.send((to, bytes)));
         }
         self.courier.unpark();
-        for from in others {
+        Ok(())
+    }
+
+    /// Replaces each of the `messages` that were scattered with the one that came the other way.
+    pub fn gather<T: DeserializeOwned>(&mut self, mut messages: Vec<T>) -> Result<Vec<T>, Error> {
+        for from in self.others() {
             messages[from] = postcard::from_bytes(&self.receive(from)?)?;
         }
         Ok(messages)
@@ -65,7 +65,14 @@ impl Link {
     where
         T: Clone + Serialize + DeserializeOwned,
     {
-        self.exchange(vec![message; self.count])
+        let messages = vec![message; self.count];
+        self.scatter(&messages)?;
+        self.gather(messages)
+    }
+
+    fn others(&self) -> impl Iterator<Item = usize> + use<> {
+        let process = self.process;
+        (0..self.count).filter(move |&other| other != process)
     }
 
     fn receive(&mut self, from: usize) -> Result<Vec<u8>, Error> {

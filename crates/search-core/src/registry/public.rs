@@ -13,6 +13,9 @@ use crate::budget::reason::Reason;
 use crate::space::StateSpace;
 use crate::space::direction::moves;
 
+/// How many states are looked up together, so that fetching can run well ahead.
+const INBOX: usize = 8192;
+
 /// A fast set of states from which to build an algorithm of your own.
 ///
 /// It numbers states from 0 in the order in which they were first added, and keeps a `Note` about
@@ -66,11 +69,15 @@ impl<'a, S: StateSpace, Note> Registry<'a, S, Note> {
         let budget = Budget::new(&self.limits, &self.account);
         let Self { space, ids, batch, .. } = self;
         let mut notes = Notes(&mut self.notes, &budget);
-        let added = states.into_iter().try_for_each(|(state, note)| {
-            batch.offer(*space, ids, &mut notes, state, note);
-            if batch.is_full() { batch.flush(*space, ids, &mut notes, &budget) } else { Ok(()) }
-        });
-        let added = added.and_then(|()| batch.flush(*space, ids, &mut notes, &budget));
+        let waiting = |(state, arrival)| Waiting { key: hash(&state), state, arrival };
+        let (mut states, mut inbox) = (states.into_iter().map(waiting).peekable(), Vec::new());
+        let added = loop {
+            inbox.extend(states.by_ref().take(INBOX));
+            let added = batch.receive(&mut inbox, *space, ids, &mut notes, &budget);
+            if added.is_err() || states.peek().is_none() {
+                break added;
+            }
+        };
         self.account.held = budget.held();
         added
     }

@@ -13,8 +13,6 @@
 use search_core::{Guided, Hashed, Limits, Outcome, Reason, Search, StateSpace, Stats};
 use search_core::{Stopped, Store, Watch};
 
-/// How many of the flood's expansions take as long as one of the hashed flood.
-const HASHED_COST: u64 = 2;
 /// How many of the flood's expansions take as long as one of perimeter search.
 const PERIMETER_COST: u64 = 16;
 /// Perimeter search is there only for walls near the ends, so its time is counted this many times.
@@ -65,8 +63,8 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         Runner::new(Engine::HashedFlood, 0, move |limits| hashed.resume(limits)),
         Runner::new(Engine::Flood, clearing, move |limits| flood.resume(limits)),
     ];
-    // A* hashes each successor, and then reads all its wheels for the estimate.
-    let costs = Costs { pass, clearing, astar: 2 + wheels / 2, descent };
+    // Hashing is paid for each successor, and so grows with the number of wheels.
+    let costs = Costs { pass, clearing, hashed: 1 + wheels / 2, descent };
     Race { runners, limits, costs, freed: *opening.stats(), bound: 0, wide_layer: None }
         .run(opening)
 }
@@ -77,8 +75,8 @@ struct Costs {
     pass: u64,
     /// Clearing the bitsets.
     clearing: u64,
-    /// An expansion of A*.
-    astar: u64,
+    /// An expansion of the hashed flood. One of A* takes one more, for its estimates and open list.
+    hashed: u64,
     /// The look for a straight path, with which each try of perimeter search begins.
     descent: u64,
 }
@@ -188,7 +186,7 @@ impl<S: StateSpace<Cost = u64>> Race<'_, S> {
                 *own = *outcome.stats();
             }
             (Engine::HashedFlood | Engine::AStar, _) => {
-                let cost = if *engine == Engine::AStar { self.costs.astar } else { HASHED_COST };
+                let cost = self.costs.hashed + u64::from(*engine == Engine::AStar);
                 outcome = resume(at_most(turn / cost + 1, left));
                 (*time, *own) = (*time + turn, *outcome.stats());
             }

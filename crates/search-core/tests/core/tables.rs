@@ -140,7 +140,10 @@ fn a_table_of_version_1_opens_whole_and_is_what_is_written() {
     assert_eq!(table.path(&4).unwrap().states, [4, 0, 1, 2, 3]);
     // Fetching ahead is harmless at any rank.
     [4, u64::MAX].into_iter().for_each(|rank| table.prefetch(rank));
-    assert_eq!([4, 5].map(|node| table.distance_of_rank(graph.rank(&node))), [Some(404), None]);
+    assert_eq!(
+        [4, 5].map(|node| table.distance_of_rank(search_core::Ranked::rank(&graph, &node))),
+        [Some(404), None]
+    );
 }
 
 #[test]

@@ -254,11 +254,13 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     /// Moves the cursor on if its state is not to be expanded, and says so.
     #[inline(always)]
     pub fn skip(&mut self) -> bool {
-        let is_skipped = self
-            .skipped
-            .pop_if(|position| *position as usize == self.cursor - self.layer.start)
-            .is_some();
-        self.cursor += usize::from(is_skipped);
+        let is_skipped = self.skipped.last() == Some(&((self.cursor - self.layer.start) as Id));
+        // Rust 1.95 miscompiles `cursor += usize::from(flag)` in release builds when the caller
+        // then branches on the same flag: the addition is lost.
+        if is_skipped {
+            self.skipped.pop();
+            self.cursor += 1;
+        }
         is_skipped
     }
 

@@ -143,7 +143,7 @@ impl Ranked for Sparse {
 
 #[cfg(target_os = "linux")]
 #[rstest]
-fn a_dense_table_is_paged_in_only_where_it_is_touched(#[values(1, 2, 100)] cost: u32) {
+fn a_dense_table_is_paged_in_only_where_it_is_touched(#[values(0, 1, 2, 100)] cost: u32) {
     let space = Sparse(cost);
     let table = Search::new(&space, 0).dense().distances().unwrap();
     assert_eq!(table.distance(&900_000_000), Some(9 * cost));

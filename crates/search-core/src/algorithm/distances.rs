@@ -89,9 +89,9 @@ impl<'a, S: StateSpace, K: Store<S>, W: Watch<S::State>> Search<'a, S, K, W> {
     /// Tabulates the cost from the starts to every reachable state. Moves may be free.
     ///
     /// # Complexity
-    /// If every move costs 1, time is linear in the moves, and threads help. Otherwise this is
-    /// Dijkstra's algorithm. A space whose first few moves cost 1 is flooded until one does not,
-    /// and then begun again.
+    /// If every move costs 1, or 0 or 1 with the dense store, time is linear in the moves, and
+    /// threads help. Otherwise this is Dijkstra's algorithm. The first few moves decide which is
+    /// tried, and the table is begun again if a later move proves that wrong.
     pub fn distances(self) -> Result<Distances<'a, S, K>, Box<Stopped<S>>> {
         self.tabulate::<Forward>(None)
     }

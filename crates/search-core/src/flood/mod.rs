@@ -64,7 +64,12 @@ pub enum Advance<State> {
 
 /// Sees every step that a flood takes, and may forbid it.
 pub trait Filter<S: StateSpace>: Sync {
+    /// Whether a flood over ranks is to tell it where each forbidden step leads.
+    const DEFERS: bool = false;
+
     fn admits(&self, next: &S::State, cost: S::Cost) -> bool;
+
+    fn defer(&self, _rank: u64) {}
 }
 
 pub struct AdmitAll;
@@ -77,10 +82,10 @@ impl<S: StateSpace> Filter<S> for AdmitAll {
 }
 
 pub trait Flood<S: StateSpace>: Default {
-    /// Starts afresh with `roots` as layer 0.
+    /// Starts afresh with `ends` as layer 0.
     fn reset(
         &mut self,
-        roots: &[S::State],
+        ends: &[S::State],
         keep: Keep,
         terms: &Terms<S>,
         run: &mut Run<'_, S>,

@@ -124,10 +124,11 @@ impl<'a, S: StateSpace, K: Store<S>, W> Search<'a, S, K, W> {
     /// Lets a search use up to this many threads. The default is 1. No count or cost depends on it,
     /// but which of several optimal paths is found may.
     ///
-    /// Threads serve BFS, bidirectional BFS, exploring, counting by layers, tables whose moves all
-    /// cost 1, and [`idastar_with`](Self::idastar_with). The other algorithms use one thread, as do
-    /// a search with an observer, a closure given to [`from_fn`](crate::from_fn), and a build
-    /// without the `rayon` feature. A goal predicate is called on the calling thread only.
+    /// Threads serve BFS, bidirectional BFS, exploring, counting by layers, most
+    /// [tables](Self::distances), and [`idastar_with`](Self::idastar_with). The other algorithms
+    /// use one thread, as do a search with an observer, a closure given to
+    /// [`from_fn`](crate::from_fn), and a build without the `rayon` feature. A goal predicate is
+    /// called on the calling thread only.
     pub fn threads(mut self, threads: usize) -> Self
     where
         S: StateSpace<State: Send + Sync, Cost: Send + Sync> + Sync,

@@ -177,7 +177,10 @@ impl Cells {
 #[inline(always)]
 pub fn write(bytes: &mut [u8], bits: usize, index: usize, value: u128) {
     let first = index * bits;
-    if bits <= 8 {
+    if bits == 8 {
+        // With nothing to read first, a miss in the cache does not hold the processor up.
+        bytes[index] = value as u8;
+    } else if bits < 8 {
         let mask = (!(u32::MAX << bits) << (first % 8)) as u8;
         bytes[first / 8] = bytes[first / 8] & !mask | (value as u8) << (first % 8);
     } else {

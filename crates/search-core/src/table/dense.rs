@@ -4,7 +4,7 @@
 use num_traits::zero;
 
 use super::cells::{self, Cells};
-use super::{Filled, Summary, Table, fill_by_cost, fill_by_depth, tentatively};
+use super::{Filled, Summary, Table, fill_by_cost, fill_by_depth, free_moves, tentatively};
 use crate::answer::run::Run;
 use crate::budget::Budget;
 use crate::budget::reason::Reason;
@@ -16,8 +16,9 @@ use crate::space::direction::Direction;
 use crate::space::{Ranked, checked_rank};
 use crate::tree::{ArrivalIn, Change, Labels, StoredId, WaitingIn};
 
-/// Cells start this narrow, and widen when a cost calls for it.
-const FIRST_BITS: usize = 4;
+/// Cells for depths and for other costs start this narrow, and widen when a cost calls for it.
+const DEPTH_BITS: usize = 4;
+pub const COST_BITS: usize = 8;
 
 /// Once more than one cell in this many is set, every page of a table is likely to be used.
 const SPARSE: u64 = 4096;
@@ -34,6 +35,23 @@ pub fn cost_of<C: Cost>(cell: u128) -> Option<C> {
     cell.checked_sub(1).map(from_key)
 }
 
+/// Sets the cell of each state in the flood's newest layer to `value`.
+pub fn record_layer<S: Ranked>(
+    cells: &mut Cells,
+    flood: &RankFlood<NoKernel>,
+    value: u128,
+    terms: &Terms<S>,
+    run: &mut Run<'_, S>,
+) -> Result<(), Reason> {
+    cells.fit(value, run.budget())?;
+    if Flood::<S>::layer_len(flood) > cells.len() as u64 / SPARSE {
+        cells.expect_full_use();
+    }
+    let bits = cells.bits();
+    let write = move |bytes: &mut [u8], index| cells::write(bytes, bits, index, value);
+    flood.write_layer((cells.bytes_mut(), bits), write, terms.team.as_ref(), run)
+}
+
 /// Fills cells of this many `bits` by a flood, with the value that `cell_at` gives for each depth.
 pub fn flood_cells<S: Ranked, D: Direction<S>>(
     (bits, cell_at): (usize, fn(u64) -> u128),
@@ -47,18 +65,7 @@ pub fn flood_cells<S: Ranked, D: Direction<S>>(
             Some(cells) => cells,
             None => table.insert(Cells::new(ranks, bits, run.budget())?),
         };
-        let value = cell_at(Flood::<S>::depth(flood));
-        cells.fit(value, run.budget())?;
-        if Flood::<S>::layer_len(flood) > ranks / SPARSE {
-            cells.expect_full_use();
-        }
-        let (bits, team) = (cells.bits(), terms.team.as_ref());
-        flood.write_layer(
-            (cells.bytes_mut(), bits),
-            move |bytes, index| cells::write(bytes, bits, index, value),
-            team,
-            run,
-        )
+        record_layer(cells, flood, cell_at(Flood::<S>::depth(flood)), terms, run)
     };
     let flood = &mut RankFlood::default();
     let Some(summary) = fill_by_depth::<S, _, D>(flood, (within, Keep::Layer), record, terms, run)?
@@ -78,9 +85,13 @@ impl<S: Ranked> Table<S> for DenseTable {
             return Err(Reason::NeedsPrimitiveCost);
         }
         let by_depth = |run: &mut Run<'_, S>| {
-            flood_cells::<S, D>((FIRST_BITS, |depth| u128::from(depth) + 1), within, terms, run)
+            flood_cells::<S, D>((DEPTH_BITS, |depth| u128::from(depth) + 1), within, terms, run)
         };
-        if let Some((cells, summary)) = tentatively(run, by_depth)? {
+        let flooded = match tentatively(run, by_depth)? {
+            None => tentatively(run, |run| free_moves::fill::<S, D>(within, terms, run))?,
+            flooded => flooded,
+        };
+        if let Some((cells, summary)) = flooded {
             return Ok((Self { cells, reached: 0 }, summary));
         }
         fill_by_cost::<S, Self, D>(within, run)
@@ -122,7 +133,7 @@ impl<S: Ranked> Labels<S> for DenseTable {
     type Id = [u16; 3];
 
     fn reset(&mut self, space: &S, budget: &Budget<'_>) -> Result<(), Reason> {
-        Cells::new(space.rank_count(), 2 * FIRST_BITS, budget).map(|cells| self.cells = cells)
+        Cells::new(space.rank_count(), COST_BITS, budget).map(|cells| self.cells = cells)
     }
 
     #[inline]

@@ -1,17 +1,19 @@
-//! Where a table keeps its distances, and how it is filled. Tables whose moves all cost 1 are
-//! filled by a flood, and any other by best-first search.
+//! Where a table keeps its distances, and how it is filled. A flood fills a table whose moves all
+//! cost 1, and a dense one that has free moves too. Best-first search fills any other.
 
 pub(crate) mod cells;
 pub(crate) mod dense;
+mod free_moves;
 pub(crate) mod hashed;
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::answer::run::Run;
+use crate::answer::run::{Answer, Run};
 use crate::budget::reason::Reason;
 use crate::flood::{Advance, Filter, FixedGoal, Flood, Keep, Terms};
 use crate::space::StateSpace;
-use crate::space::cost::{from_key, greatest, is_integer, key};
+use crate::space::cost::{Cost, from_key, greatest, is_integer, key};
 use crate::space::direction::{Direction, roots};
 use crate::tree::Labels;
 use crate::tree::best_first::{BestFirst, ByCost};
@@ -23,6 +25,44 @@ pub struct Summary<C> {
     pub layers: Vec<(C, u64)>,
     /// If the table was cut off, a cost that no state outside it beats.
     pub beyond: Option<C>,
+}
+
+impl<C: Cost> Summary<C> {
+    const EMPTY: Self = Self { layers: Vec::new(), beyond: None };
+
+    /// Counts `len` states that a flood has found at this `cost`, and asks leave to expand them.
+    fn add<S>(&mut self, cost: u128, len: u64, run: &mut Run<'_, S>) -> Result<(), Reason>
+    where
+        S: StateSpace<Cost = C>,
+    {
+        if cost > greatest::<C>().map_or(0, key) {
+            return Err(Reason::CostOverflow);
+        }
+        self.count(from_key(cost), len, run)?;
+        run.publish_bound();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn count<S>(&mut self, cost: C, len: u64, run: &mut Run<'_, S>) -> Result<(), Reason>
+    where
+        S: StateSpace<Cost = C>,
+    {
+        run.raise_bound(cost)?;
+        match self.layers.last_mut() {
+            Some((last, count)) if *last >= cost => *count += len,
+            _ => run.budget().push(&mut self.layers, (cost, len))?,
+        }
+        Ok(())
+    }
+
+    /// Cuts a flood's table off after `cost`, if that is as far as it is to go.
+    fn ends_at(&mut self, cost: u128, within: Option<C>) -> bool {
+        if within.is_some_and(|most| from_key::<C>(cost) >= most) {
+            self.beyond = Some(from_key(greatest::<C>().map_or(0, key).min(cost + 1)));
+        }
+        self.beyond.is_some()
+    }
 }
 
 pub trait Table<S: StateSpace>: Sized {
@@ -53,18 +93,14 @@ fn fill_by_cost<S: StateSpace, L: Labels<S>, D: Direction<S>>(
     within: Option<S::Cost>,
     run: &mut Run<'_, S>,
 ) -> Result<Filled<BestFirst<S, L>, S>, Reason> {
-    let (mut search, mut layers) = (BestFirst::<S, L>::default(), Vec::<(S::Cost, u64)>::new());
+    let (mut search, mut summary) = (BestFirst::<S, L>::default(), Summary::EMPTY);
     search.reset(roots(run.space, run.starts), &mut ByCost, run)?;
     while let Some(node) = search.best(&mut ByCost, run)? {
         if within.is_some_and(|most| node.g > most) {
             search.tree.spot_check::<D>(false, run)?;
-            return Ok((search, Summary { layers, beyond: Some(node.g) }));
+            return Ok((search, Summary { beyond: Some(node.g), ..summary }));
         }
-        run.raise_bound(node.g)?;
-        match layers.last_mut() {
-            Some((cost, count)) if *cost >= node.g => *count += 1,
-            _ => run.budget().push(&mut layers, (node.g, 1))?,
-        }
+        summary.count(node.g, 1, run)?;
         search.expand::<D>(node, &mut ByCost, run)?;
     }
     // A cost that overflows lies beyond any cut-off.
@@ -72,7 +108,7 @@ fn fill_by_cost<S: StateSpace, L: Labels<S>, D: Direction<S>>(
         Err(Reason::CostOverflow) if within.is_some() => greatest().or(within),
         result => result.map(|()| None)?,
     };
-    Ok((search, Summary { layers, beyond }))
+    Ok((search, Summary { beyond, ..summary }))
 }
 
 /// Notices a move that does not cost 1.
@@ -91,25 +127,27 @@ impl<S: StateSpace> Filter<S> for UnitCosts {
     }
 }
 
-/// Whether the moves near the starts all cost 1, so that a flood is worth trying.
-fn seems_unit<S: StateSpace, D: Direction<S>>(run: &mut Run<'_, S>) -> Result<bool, Reason> {
+/// The costs of the moves near the starts, if none is above 1, so that a flood is worth trying.
+fn nearby_costs<S: StateSpace, D: Direction<S>>(
+    run: &mut Run<'_, S>,
+) -> Answer<RangeInclusive<u128>> {
     const STATES: usize = 32;
     if let Some(closure) = S::CLOSURE {
-        return Ok(closure.is_unit);
+        return Ok(closure.is_unit.then_some(1..=1));
     }
     let mut states: Vec<_> = roots(run.space, run.starts).take(STATES).collect();
-    let (mut is_unit, mut nth) = (is_integer::<S::Cost>(), 0);
-    while is_unit && let Some(state) = states.get(nth).cloned() {
+    let (mut is_small, mut least, mut nth) = (is_integer::<S::Cost>(), 1, 0);
+    while is_small && let Some(state) = states.get(nth).cloned() {
         run.ticker.tick()?;
         D::steps(run.space, &state, |_, next, cost| {
-            is_unit &= key(cost) == 1;
+            (is_small, least) = (is_small && key(cost) <= 1, least.min(key(cost)));
             if states.len() < STATES && !states.contains(&next) {
                 states.push(next);
             }
         });
         nth += 1;
     }
-    Ok(is_unit)
+    Ok(is_small.then_some(least..=1))
 }
 
 /// Breadth-first search over the whole space, which has `record` note each layer. `None` if a move
@@ -121,23 +159,15 @@ fn fill_by_depth<S: StateSpace, F: Flood<S>, D: Direction<S>>(
     terms: &Terms<S>,
     run: &mut Run<'_, S>,
 ) -> Result<Option<Summary<S::Cost>>, Reason> {
-    if !seems_unit::<S, D>(run)? {
+    if nearby_costs::<S, D>(run)? != Some(1..=1) {
         return Ok(None);
     }
-    let (mut summary, costs) = (Summary { layers: Vec::new(), beyond: None }, UnitCosts::default());
-    let deepest = greatest::<S::Cost>().map_or(0, key);
+    let (mut summary, costs) = (Summary::EMPTY, UnitCosts::default());
     flood.reset(run.starts, keep, terms, run)?;
     while flood.layer_len() > 0 {
-        let depth = u128::from(flood.depth());
-        if depth > deepest {
-            return Err(Reason::CostOverflow);
-        }
-        run.raise_bound(from_key(depth))?;
-        run.publish_bound();
-        run.budget().push(&mut summary.layers, (from_key(depth), flood.layer_len()))?;
+        summary.add(flood.depth().into(), flood.layer_len(), run)?;
         record(flood, run)?;
-        if within.is_some_and(|most| from_key::<S::Cost>(depth) >= most) {
-            summary.beyond = Some(from_key(deepest.min(depth + 1)));
+        if summary.ends_at(flood.depth().into(), within) {
             break;
         }
         let advance = flood.advance::<D>(&mut FixedGoal::Nothing, &costs, terms, run)?;

@@ -4,6 +4,7 @@ mod astar;
 mod checker;
 mod counting;
 mod everyday;
+mod free_moves;
 mod guides;
 mod hashing;
 mod heuristics;

@@ -9,9 +9,8 @@ use crate::budget::reason::Reason;
 use crate::budget::ticker::Ticker;
 use crate::flood::wide::push::for_ranks;
 use crate::flood::{Filter, Goal};
-
 use crate::space::Ranked;
-
+use crate::space::block::ranks_in;
 use crate::space::direction::Direction;
 
 /// About this many successors are made before they are looked up.
@@ -28,7 +27,7 @@ pub enum Expansion {
 impl<K> RankFlood<K> {
     /// Labels and lists the successors that are new.
     #[inline(always)]
-    pub(super) fn admit(&mut self, label: u64, ticker: &mut Ticker<'_>) -> Result<(), Reason> {
+    fn admit(&mut self, label: u64, ticker: &mut Ticker<'_>) -> Result<(), Reason> {
         ticker.budget.reserve(&mut self.list, self.successors.len())?;
 
         let known = self.list.len();
@@ -38,6 +37,35 @@ impl<K> RankFlood<K> {
             }
         }
         ticker.counts.discovered += (self.list.len() - known) as u64;
+        Ok(())
+    }
+
+    /// Once the flood has run dry, makes a layer of the ranks in `words` that are new. Each word
+    /// comes with its index.
+    pub fn go_on_from(
+        &mut self,
+        mut words: impl Iterator<Item = (usize, u64)>,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<(), Reason> {
+        self.list.clear();
+        self.is_list_partial = true;
+        words.try_for_each(|(index, word)| {
+            ranks_in(index, word & !self.labels.reached(index))
+                .for_each(|rank| self.successors.push(rank));
+            if self.successors.len() < BATCH {
+                return Ok(());
+            }
+            ticker.tick().and_then(|()| self.admit(self.label_at(self.depth), ticker))
+        })?;
+        self.begin_with_successors(ticker)
+    }
+
+    /// Admits the successors, and makes the whole list the newest layer.
+    pub(super) fn begin_with_successors(&mut self, ticker: &mut Ticker<'_>) -> Result<(), Reason> {
+        self.admit(self.label_at(self.depth), ticker)?;
+        (self.listed, self.cursor) = (Some(0..self.list.len()), 0);
+        self.layer_len = self.list.len() as u64;
+        self.reached += self.layer_len;
         Ok(())
     }
 
@@ -80,7 +108,7 @@ impl<K> RankFlood<K> {
                     break;
                 }
                 self.cursor += 1;
-                for_ranks::<S, D>(space, &state, filter, |rank| self.successors.push(rank));
+                for_ranks::<S, D, _>(space, &state, filter, |rank| self.successors.push(rank));
                 self.branching = self.branching.max((self.successors.len() - before) as u64);
             }
             let known = self.list.len();

@@ -77,9 +77,9 @@ impl<K> RankFlood<K> {
     }
 
     /// Expands the whole layer in one pass over the bitsets, and returns the size of the next.
-    fn advance_bitsets<S: Ranked, D: Direction<S>>(
+    fn advance_bitsets<S: Ranked, D: Direction<S>, F: Filter<S>>(
         &mut self,
-        filter: &impl Filter<S>,
+        filter: &F,
         team: Option<&Team<S>>,
         run: &mut Run<'_, S>,
     ) -> Result<u64, Reason>
@@ -95,10 +95,11 @@ impl<K> RankFlood<K> {
         (self.is_in_pass, self.is_list_partial) = (true, true);
         let label = self.label_at(self.depth + 1);
         let scope = Scope { labels: &mut self.labels, label, is_marked: false, team };
+        let unreached = run.space.rank_count() - self.reached;
         if const { K::EXISTS } {
             self.wide.sweep::<S, K>(scope, run)?;
             run.ticker.counts.expanded += self.layer_len;
-        } else if self.is_symmetric && run.space.rank_count() - self.reached < self.layer_len {
+        } else if const { !F::DEFERS } && self.is_symmetric && unreached < self.layer_len {
             self.wide.pull::<S, D>(scope, filter, run)?;
             run.ticker.counts.expanded += self.layer_len;
         } else {
@@ -263,10 +264,8 @@ impl<S: Ranked, K: Kernel<S> + Default> Flood<S> for RankFlood<K> {
         self.successors.extend(roots(space, ends).map(|root| checked_rank(space, &root)));
         (self.depth, self.branching, self.is_list_partial, self.is_in_pass) = (0, 0, false, false);
         self.is_symmetric = K::EXISTS || terms.is_symmetric;
-        self.admit(self.label_at(0), &mut run.ticker)?;
-        (self.listed, self.cursor) = (Some(0..self.list.len()), 0);
-        (self.layer_len, self.reached) = (self.list.len() as u64, self.list.len() as u64);
-        Ok(())
+        self.reached = 0;
+        self.begin_with_successors(&mut run.ticker)
     }
 
     fn advance<D: Direction<S>>(
@@ -289,7 +288,7 @@ impl<S: Ranked, K: Kernel<S> + Default> Flood<S> for RankFlood<K> {
                 && !run.is_observed()
                 && self.layer_len <= run.ticker.expansions_left();
         let count = match uses_bitsets {
-            true => self.advance_bitsets::<S, D>(filter, terms.team.as_ref(), run)?,
+            true => self.advance_bitsets::<S, D, _>(filter, terms.team.as_ref(), run)?,
             false => match self.advance_list::<S, D>(goal, filter, run)? {
                 Expansion::Layer(count) => count,
                 Expansion::Hit(hit) => return Ok(Advance::Hit(run.space.unrank(hit))),

@@ -149,10 +149,10 @@ fn push_block<S: Ranked, D: Direction<S>>(
             expanded += 1;
             let state = space.unrank(rank);
             if is_direct {
-                for_ranks::<S, D>(space, &state, filter, |rank| marks.set_alone(rank));
+                for_ranks::<S, D, _>(space, &state, filter, |rank| marks.set_alone(rank));
                 continue;
             }
-            for_ranks::<S, D>(space, &state, filter, |rank| {
+            for_ranks::<S, D, _>(space, &state, filter, |rank| {
                 if len >= PENDING {
                     marks.set_all(&mut pending);
                     len = 0;
@@ -170,10 +170,10 @@ fn push_block<S: Ranked, D: Direction<S>>(
 
 /// Calls `visit` with the rank of each state one step from `state`.
 #[inline(always)]
-pub fn for_ranks<S: Ranked, D: Direction<S>>(
+pub fn for_ranks<S: Ranked, D: Direction<S>, F: Filter<S>>(
     space: &S,
     state: &S::State,
-    filter: &impl Filter<S>,
+    filter: &F,
     mut visit: impl FnMut(u64),
 ) {
     D::steps(
@@ -183,6 +183,8 @@ pub fn for_ranks<S: Ranked, D: Direction<S>>(
         |_, next, cost| {
             if filter.admits(&next, cost) {
                 visit(checked_rank(space, &next));
+            } else if const { F::DEFERS } {
+                filter.defer(checked_rank(space, &next));
             }
         },
     );

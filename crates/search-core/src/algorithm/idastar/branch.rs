@@ -21,7 +21,7 @@ pub struct Node<State, C, Memo> {
     pub g: C,
     pub f: C,
     pub depth: u32,
-    /// The position of the move into it among its parent's moves.
+    /// The move into it is the first that fits, from this position among its parent's moves on.
     pub nth: u32,
 }
 
@@ -36,27 +36,25 @@ pub struct Branch<State, C, Memo> {
     frames: Vec<(Node<State, C, Memo>, Link)>,
     /// For each bucket, its shallowest frame.
     heads: Vec<u32>,
-    /// How many frames fit before either must grow.
-    room: usize,
 }
 
 impl<State, C, Memo> Default for Branch<State, C, Memo> {
     fn default() -> Self {
-        Self { frames: Vec::new(), heads: Vec::new(), room: 0 }
+        Self { frames: Vec::new(), heads: Vec::new() }
     }
 }
 
 impl<State: Eq + Hash, C: PartialOrd, Memo: PartialEq> Branch<State, C, Memo> {
-    /// Makes room for a node at `depth`.
+    /// Keeps the first `depth` nodes, and makes room for one more.
     #[inline(always)]
-    pub fn reserve(&mut self, depth: u32, budget: &Budget<'_>) -> Result<(), Reason> {
-        if (depth as usize) < self.room { Ok(()) } else { self.grow(budget) }
+    pub fn cut_back(&mut self, depth: u32, budget: &Budget<'_>) -> Result<(), Reason> {
+        self.frames.truncate(depth as usize);
+        if self.frames.len() < self.frames.capacity() { Ok(()) } else { self.grow(budget) }
     }
 
     #[cold]
     fn grow(&mut self, budget: &Budget<'_>) -> Result<(), Reason> {
-        let extra = self.room + 1 - self.frames.len();
-        budget.reserve(&mut self.frames, extra)?;
+        budget.reserve(&mut self.frames, 1)?;
         let buckets = self.frames.capacity().next_power_of_two().max(MIN_BUCKETS);
         if buckets >= NONE as usize {
             return Err(Reason::StoreFull);
@@ -66,7 +64,6 @@ impl<State: Eq + Hash, C: PartialOrd, Memo: PartialEq> Branch<State, C, Memo> {
             self.heads.resize(buckets, NONE);
             self.watch_all();
         }
-        self.room = self.frames.capacity();
         Ok(())
     }
 
@@ -86,11 +83,10 @@ impl<State: Eq + Hash, C: PartialOrd, Memo: PartialEq> Branch<State, C, Memo> {
         (hash(state) as usize & (self.heads.len() - 1)) as u32
     }
 
-    /// Cuts the branch back to the node's parent and appends the node, unless it `is_watched` and
+    /// Appends the node to a branch that was cut back to its parent, unless it `is_watched` and
     /// closes a cycle through a watched state.
     #[inline(always)]
     pub fn place(&mut self, node: Node<State, C, Memo>, is_watched: bool) -> bool {
-        self.frames.truncate(node.depth as usize);
         let mut bucket = NONE;
         if is_watched {
             bucket = self.bucket(&node.state);

@@ -48,6 +48,8 @@ pub struct Pass<S: StateSpace, Memo> {
     has_free_moves: bool,
     /// How many states' own memory has been charged for.
     charged: usize,
+    /// What went wrong while successors were being made, and at which state.
+    fault: Option<(S::State, Reason)>,
 }
 
 impl<S: StateSpace, Memo> Default for Pass<S, Memo> {
@@ -63,6 +65,7 @@ impl<S: StateSpace, Memo> Default for Pass<S, Memo> {
             share,
             has_free_moves: !is_integer::<S::Cost>(),
             charged,
+            fault: None,
         }
     }
 }
@@ -72,7 +75,8 @@ impl<C: Cost> Cuts<C> {
     #[inline(always)]
     fn admit(&mut self, g: C, h: C, bound: C) -> Result<Option<C>, Reason> {
         let f = match g.checked_sum(h) {
-            Some(f) if is_valid(h) && !is_hopeless(h) => f,
+            // The greatest integer overflows when anything is added to it, which spares a test.
+            Some(f) if is_valid(h) && (is_integer::<C>() && !g.is_zero() || !is_hopeless(h)) => f,
             _ if !is_valid(h) => return Err(Reason::bad_estimate(h)),
             _ => {
                 std::hint::cold_path();
@@ -136,7 +140,7 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
             if is_root_of_share && !self.share.claim(counter) {
                 continue;
             }
-            self.branch.reserve(node.depth, run.budget())?;
+            self.branch.cut_back(node.depth, run.budget())?;
             let is_watched = node.f < self.bound || self.has_free_moves;
             if !self.branch.place(node, is_watched) {
                 continue;
@@ -163,12 +167,13 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
         guide: &mut G,
         run: &mut Run<'_, S>,
     ) -> Answer<NodeIn<S, Memo>> {
-        let Self { branch, stack, bound, cuts, charged, .. } = self;
+        let Self { branch, stack, bound, cuts, charged, fault, .. } = self;
         let ((parent, came_from), space, budget, base) =
             (branch.tip(), run.space, run.budget(), stack.len());
+        let discovered = &mut run.ticker.counts.discovered;
         // Copies stay in registers, where the originals would be read again after every push.
         let (parent_g, depth, bound) = (parent.g, parent.depth + 1, *bound);
-        let (mut first, mut fault, mut meets_free_move, mut moves) = (None, None, false, 0);
+        let (mut first, mut meets_free_move, mut moves) = (None, false, 0);
         space.successors(
             &parent.state,
             #[inline(always)]
@@ -177,27 +182,29 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                 if !guide.allows(&parent.memo, &action) {
                     return;
                 }
+                if cost > Zero::zero() && state == *came_from {
+                    return;
+                }
                 let g = match parent_g.checked_sum(cost) {
-                    Some(g) if cost > Zero::zero() && !is_infinite(cost) => {
-                        if state == *came_from {
-                            return;
-                        }
-                        g
-                    }
+                    Some(g) if cost > Zero::zero() && !is_infinite(cost) => g,
                     Some(g) if cost.is_zero() => {
                         meets_free_move = true;
                         g
                     }
                     _ if is_valid(cost) => return cuts.has_overflowed |= !is_infinite(cost),
-                    _ => return fault = Some((parent.state.clone(), Reason::bad_cost(cost))),
+                    _ => return *fault = Some((parent.state.clone(), Reason::bad_cost(cost))),
                 };
                 let (memo, h) = guide.follow(&parent.memo, &action, &state);
                 let f = match cuts.admit(g, h, bound) {
                     Ok(Some(f)) => f,
                     Ok(None) => return,
-                    Err(reason) => return fault = Some((state, reason)),
+                    Err(reason) => return *fault = Some((state, reason)),
                 };
-                let mut node = Node { state, memo, g, f, depth, nth: moves - 1 };
+                *discovered += 1;
+                // Counting moves takes time, so it is left out where it can be.
+                let is_counted = const { G::TELLS_MOVES_APART || S::CLOSURE.is_some() };
+                let nth = if is_counted { moves - 1 } else { 0 };
+                let mut node = Node { state, memo, g, f, depth, nth };
                 if const { G::LOOKUPS > 0 } {
                     guide.prepare(0, &node.state, &mut node.memo);
                 }
@@ -211,11 +218,11 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                     }
                 });
                 if let Err(reason) = stored {
-                    fault = Some((parent.state.clone(), reason));
+                    *fault = Some((parent.state.clone(), reason));
                 }
             },
         );
-        if let Some((state, reason)) = fault {
+        if let Some((state, reason)) = fault.take() {
             return Err(if reason.is_limit() { reason } else { run.blame(&state, reason) });
         }
         if meets_free_move && !std::mem::replace(&mut self.has_free_moves, true) {
@@ -224,8 +231,6 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
         for nth in 0..G::LOOKUPS {
             self.sift(base, nth, guide, run)?;
         }
-        run.ticker.counts.discovered +=
-            (self.stack.len() - base) as u64 + u64::from(first.is_some());
         Ok(first)
     }
 
@@ -256,6 +261,7 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                 kept += 1;
             }
         }
+        run.ticker.counts.discovered -= (nodes.len() - kept) as u64;
         self.stack.truncate(base + kept);
         Ok(())
     }
@@ -271,9 +277,10 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
             Path::<S> { states: Vec::new(), moves: Vec::new(), cost: self.branch.tip().0.g };
         run.reserve_answer(&mut path.states, self.branch.nodes().len())?;
         run.reserve_answer(&mut path.moves, self.branch.nodes().len() - 1)?;
+        let mut parent = None;
         for node in self.branch.nodes() {
-            if let Some(from) = path.states.last() {
-                path.moves.push(move_into(node, from, run)?);
+            if let Some(parent) = parent.replace(node) {
+                path.moves.push(move_between(parent, node, run)?);
             }
             run.push_answer(&mut path.states, node.state.clone())?;
         }
@@ -281,9 +288,9 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
     }
 }
 
-fn move_into<S: StateSpace, Memo>(
+fn move_between<S: StateSpace, Memo>(
+    parent: &NodeIn<S, Memo>,
     node: &NodeIn<S, Memo>,
-    from: &S::State,
     run: &mut Run<'_, S>,
 ) -> Result<S::Move, Reason> {
     if let Some(closure) = S::CLOSURE {
@@ -291,13 +298,14 @@ fn move_into<S: StateSpace, Memo>(
     }
     run.ticker.tick()?;
     let (mut nth, mut found) = (0, None);
-    run.space.successors(from, |action, next, _| {
-        if nth == node.nth && next == node.state {
+    run.space.successors(&parent.state, |action, next, cost| {
+        let arrives = next == node.state && parent.g.checked_sum(cost) == Some(node.g);
+        if found.is_none() && nth >= node.nth && arrives {
             found = Some(action);
         }
         nth += 1;
     });
-    found.ok_or_else(|| run.broken(from, Promise::Steady))
+    found.ok_or_else(|| run.broken(&parent.state, Promise::Steady))
 }
 
 /// Charges for the memory that a state owns, whenever more states are `live` than ever before.

@@ -8,6 +8,8 @@ use crate::space::guide::Guide;
 pub trait Steer<S: StateSpace> {
     type Memo: Clone + PartialEq;
     const LOOKUPS: usize = 0;
+    /// Whether two moves that lead to the same state at the same cost may differ in any way.
+    const TELLS_MOVES_APART: bool = false;
 
     fn is_goal(&mut self, state: &S::State) -> bool;
     fn start(&mut self, state: &S::State) -> (Self::Memo, S::Cost);
@@ -58,6 +60,7 @@ impl<S: StateSpace, G: FnMut(&S::State) -> bool, H: FnMut(&S::State) -> S::Cost>
 impl<S: StateSpace, G: Guide<S>> Steer<S> for &G {
     type Memo = G::Memo;
     const LOOKUPS: usize = G::LOOKUPS;
+    const TELLS_MOVES_APART: bool = true;
 
     #[inline(always)]
     fn is_goal(&mut self, state: &S::State) -> bool {

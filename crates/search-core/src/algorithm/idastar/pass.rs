@@ -222,8 +222,8 @@ impl<S: StateSpace, Memo: Clone + PartialEq> Pass<S, Memo> {
                 }
             },
         );
-        if let Some((state, reason)) = fault.take() {
-            return Err(if reason.is_limit() { reason } else { run.blame(&state, reason) });
+        if let Some((state, reason)) = &*fault {
+            return Err(if reason.is_limit() { *reason } else { run.blame(state, *reason) });
         }
         if meets_free_move && !std::mem::replace(&mut self.has_free_moves, true) {
             self.branch.watch_all();

@@ -5,8 +5,9 @@ use crate::hardware::with_modern_instructions;
 use crate::space::Layered;
 use crate::space::block::{BITS, WORDS, Words};
 
-/// The stamp of a block in which every state has been reached.
-const FULL: u8 = u8::MAX;
+/// The bit of a stamp which says that every state of the block has been reached. Passes have lower
+/// numbers.
+pub const FULL: u8 = 1 << 7;
 
 /// The blocks from number `first` on.
 pub struct Slab<'a> {
@@ -37,7 +38,9 @@ pub struct Before<'a> {
     pub next: &'a Words,
 }
 
-/// What a way of finding the next layer has found in a block.
+/// What a way of finding the next layer has found in a block. It begins on a cache line, so that no
+/// vector straddles two.
+#[repr(align(64))]
 pub struct Found {
     /// The ranks that are one step from the layer. It starts clear.
     pub reached: Words,
@@ -62,12 +65,13 @@ impl Slab<'_> {
                 let mut no_high = [0; WORDS];
                 for nth in 0..self.next.len() {
                     let (next, stamp) = (&mut self.next[nth], &mut self.stamps[nth]);
-                    if *stamp == pass.stamp {
+                    if *stamp & !FULL == pass.stamp {
                         continue;
                     }
                     let (low, high) =
                         (&mut self.low[nth], self.high.get_mut(nth).unwrap_or(&mut no_high));
-                    if *stamp == FULL {
+                    if *stamp & FULL != 0 {
+                        *stamp = pass.stamp | FULL;
                         if pass.is_marked || self.occupied[nth] != 0 {
                             (*next, self.occupied[nth]) = ([0; WORDS], 0);
                         }
@@ -77,8 +81,7 @@ impl Slab<'_> {
                         let (new, is_full) = label(&mut found, (low, high), pass.label, next);
                         *count += new;
                         self.occupied[nth] = (new > 0).into();
-                        // A block that fills up now must be skipped if this pass is resumed.
-                        *stamp = if is_full && new == 0 { FULL } else { pass.stamp };
+                        *stamp = pass.stamp | if is_full { FULL } else { 0 };
                     } else {
                         if std::mem::take(&mut self.occupied[nth]) != 0 {
                             *next = [0; WORDS];

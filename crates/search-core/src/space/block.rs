@@ -118,11 +118,7 @@ impl<'a> Block<'a> {
         let Some((source, shift)) = self.source(offset) else { return };
         self.is_touched = true;
         if to - from == BITS {
-            if shift == 0 {
-                (0..WORDS).for_each(|w| self.reached[w] |= source[w]);
-            } else {
-                (0..WORDS).for_each(|w| self.reached[w] |= shifted(source, w, shift));
-            }
+            each_shifted(source, shift, |w, word| self.reached[w] |= word);
             return;
         }
         // Pull whole words, then undo the bits outside the range.
@@ -141,7 +137,7 @@ impl<'a> Block<'a> {
     pub fn pull_where(&mut self, mask: &[u64; Block::WORDS], offset: i64) {
         let Some((source, shift)) = self.source(offset) else { return };
         self.is_touched = true;
-        (0..WORDS).for_each(|w| self.reached[w] |= shifted(source, w, shift) & mask[w]);
+        each_shifted(source, shift, |w, word| self.reached[w] |= word & mask[w]);
     }
 
     /// The frontier's words from `offset` ranks away and the bit at which they start, unless
@@ -154,6 +150,18 @@ impl<'a> Block<'a> {
             return None;
         }
         Some((self.frontier_words[(start / 64) as usize..].first_chunk()?, (start % 64) as u32))
+    }
+}
+
+/// Calls `visit` with the position and the bits of each word that begins `shift` bits into `source`.
+#[inline(always)]
+fn each_shifted(source: &[u64; WORDS + 1], shift: u32, mut visit: impl FnMut(usize, u64)) {
+    if shift == 0 || shift.is_multiple_of(8) && cfg!(target_endian = "little") {
+        // Whole bytes need no shifting, only a load that is not aligned.
+        let bytes = &bytemuck::cast_slice(source)[shift as usize / 8..][..8 * WORDS];
+        (0..WORDS).for_each(|w| visit(w, u64::from_ne_bytes(bytes.as_chunks().0[w])));
+    } else {
+        (0..WORDS).for_each(|w| visit(w, source[w] >> shift | source[w + 1] << (64 - shift)));
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bitmap::Bitmap;
 use super::labels::DepthLabels;
-use super::slab::{Before, Found, Pass, Slab};
+use super::slab::{Before, FULL, Found, Pass, Slab};
 use super::team::{Team, share};
 use crate::answer::run::Run;
 use crate::budget::Budget;
@@ -108,7 +108,7 @@ impl Wide {
         + Sync,
         run: &mut Run<'_, S>,
     ) -> Result<(), Reason> {
-        let pass = Pass { label, stamp: (self.passes % 254) as u8 + 1, is_marked };
+        let pass = Pass { label, stamp: (self.passes % u64::from(FULL - 1)) as u8 + 1, is_marked };
         let (next, occupied) = self.next.blocks_mut();
         let (team, blocks) = (grain.worth(team, next.len()), grain.blocks);
         let mut high = labels.high.as_chunks_mut().0.chunks_mut(blocks);

@@ -118,7 +118,6 @@ struct WalkColumns<'a, S: StateSpace> {
 
 impl<S: StateSpace> Columns<S> for WalkColumns<'_, S> {
     type Arrival = Arrival<S>;
-    const NEEDS_ORDER: bool = true;
 
     fn reserve(&mut self, room: usize, _: &[Waiting<S::State, Arrival<S>>]) -> Result<(), Reason> {
         self.budget.reserve(&mut self.marks, room)
@@ -205,7 +204,7 @@ impl<'a, S: StateSpace> Walk<'a, S> {
             registry,
             columns,
             (id, NO_ID),
-            |action, _, cost| Some((action, cost)),
+            |action, next, cost| Some((next, (action, cost))),
         );
         self.settle(first, known, run)
     }

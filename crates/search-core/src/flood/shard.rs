@@ -269,7 +269,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     fn linker<'f, S, F: Filter<S>>(
         &self,
         filter: &'f F,
-    ) -> impl Fn(Option<S::Move>, &State, C) -> Option<Link<C>> + use<'f, S, F, State, C>
+    ) -> impl Fn(Option<S::Move>, State, C) -> Option<(State, Link<C>)> + use<'f, S, F, State, C>
     where
         S: StateSpace<State = State, Cost = C>,
     {
@@ -281,7 +281,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                 (Some(closure), Some(action)) => (closure.number)(action),
                 _ => 0,
             };
-            filter.admits(next, cost).then_some(Link { parent, number, cost })
+            filter.admits(&next, cost).then_some((next, Link { parent, number, cost }))
         }
     }
 
@@ -355,7 +355,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
                 state,
                 #[inline(always)]
                 |action, next, cost| {
-                    let Some(link) = linker(action, &next, cost) else { return };
+                    let Some((next, link)) = linker(action, next, cost) else { return };
                     let key = hash(&next);
                     with_room(&mut outboxes[owner(key, outboxes.len())]).push(Waiting {
                         key,

@@ -8,7 +8,7 @@
 use std::borrow::Cow;
 use std::mem::needs_drop;
 
-use super::{Id, NO_ID, Registry};
+use super::{Id, Lent, NO_ID, Registry};
 use crate::budget::reason::Reason;
 use crate::budget::{Budget, with_room};
 use crate::space::StateSpace;
@@ -26,8 +26,6 @@ const fn is_cheap<State>() -> bool {
 pub trait Columns<S: StateSpace> {
     /// What it needs to know of the step that led to a successor.
     type Arrival;
-    /// Whether it must hear of a state's steps in the order in which they were made.
-    const NEEDS_ORDER: bool = false;
 
     /// Makes room for `room` new states, and for the arrivals that are `waiting`.
     fn reserve(
@@ -52,9 +50,13 @@ pub trait Columns<S: StateSpace> {
 }
 
 /// A successor that has not been looked up yet.
+///
+/// The order of the fields is fixed. If the arrival's padding lay before the state, the two would be
+/// copied as one, out of step with the stores that have just made the state, and that stalls.
+#[repr(C)]
 pub struct Waiting<State, Arrival> {
-    pub key: u64,
     pub state: State,
+    pub key: u64,
     pub arrival: Arrival,
 }
 
@@ -65,11 +67,13 @@ pub struct Batch<State, Arrival> {
     /// How many more new states may go straight into the registry.
     room: usize,
     is_large: bool,
+    /// Holds the place of a state that owns memory while that is expanded.
+    stand_in: Option<State>,
 }
 
 impl<State, Arrival> Default for Batch<State, Arrival> {
     fn default() -> Self {
-        Self { waiting: Vec::new(), guesses: None, room: 0, is_large: false }
+        Self { waiting: Vec::new(), guesses: None, room: 0, is_large: false, stand_in: None }
     }
 }
 
@@ -112,39 +116,17 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
     {
         let key = R::key(space, &state);
         if self.room > 0 {
-            self.insert_now(space, registry, columns, key, state, arrival);
+            insert_now(
+                space,
+                (registry, None),
+                columns,
+                &mut self.room,
+                Waiting { state, key, arrival },
+            );
         } else {
             registry.prefetch_slot(key);
             self.waiting.push(Waiting { key, state, arrival });
         }
-    }
-
-    #[inline(always)]
-    fn insert_now<S, R, C>(
-        &mut self,
-        space: &S,
-        registry: &mut R,
-        columns: &mut C,
-        key: u64,
-        state: State,
-        arrival: Arrival,
-    ) where
-        S: StateSpace<State = State>,
-        R: Registry<S>,
-        C: Columns<S, Arrival = Arrival>,
-    {
-        // Reading a state back just after it was stored would stall, so a cheap one is kept at hand.
-        let copy = if const { is_cheap::<State>() } { Some(state.clone()) } else { None };
-        let (id, is_new) = registry.insert_small(key, state);
-        if is_new {
-            self.room -= 1;
-        }
-        columns.arrive(
-            || copy.map_or_else(|| registry.state(space, id), Cow::Owned),
-            id,
-            is_new,
-            arrival,
-        );
     }
 
     /// Makes the successors of the state `id`. `describe` gives the arrival for each step, or
@@ -156,64 +138,48 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         registry: &mut R,
         columns: &mut C,
         (id, parent): (usize, Id),
-        mut describe: impl FnMut(Option<S::Move>, &State, S::Cost) -> Option<Arrival>,
+        mut describe: impl FnMut(Option<S::Move>, State, S::Cost) -> Option<(State, Arrival)>,
     ) where
         S: StateSpace<State = State>,
         D: Direction<S>,
         R: Registry<S>,
         C: Columns<S, Arrival = Arrival>,
     {
-        // The registry cannot grow while it lends a state, so only states that are cheap to copy
-        // can add their successors at once.
-        if const { is_cheap::<State>() } && !self.is_large {
-            let state = registry.state(space, id).into_owned();
-            return D::steps(
-                space,
-                &state,
-                #[inline(always)]
-                |action, next, cost| {
-                    let Some(arrival) = describe(action, &next, cost) else { return };
-                    let key = R::key(space, &next);
-                    if self.room > 0 {
-                        self.insert_now(space, registry, columns, key, next, arrival);
-                    } else {
-                        std::hint::cold_path();
-                        self.waiting.push(Waiting { key, state: next, arrival });
-                    }
-                },
-            );
-        }
-        let state = registry.state(space, id);
-        let came_from: Option<Cow<'_, State>> =
-            (self.is_large && parent != NO_ID).then(|| registry.state(space, parent as usize));
+        let Self { waiting, room, stand_in, .. } = self;
+        // The registry cannot grow while one of its states is borrowed. So that is copied or, if it
+        // owns memory, swapped out until the successors are made or a panic ends that.
+        let (copy, mut guard);
+        let (registry, state, lent) = if const { needs_drop::<State>() && R::STORES_STATES } {
+            let state = stand_in.get_or_insert_with(|| registry.state(space, id).into_owned());
+            registry.swap_state(id, state);
+            guard =
+                scopeguard::guard((registry, state), |(from, state)| from.swap_state(id, state));
+            let (registry, state) = &mut *guard;
+            (&mut **registry, &**state, Some((id, &**state)))
+        } else {
+            copy = registry.state(space, id).into_owned();
+            (registry, &copy, None)
+        };
         D::steps(
             space,
-            &state,
+            state,
             #[inline(always)]
             |action, next, cost| {
-                let Some(arrival) = describe(action, &next, cost) else { return };
-                if const { !is_cheap::<State>() && !C::NEEDS_ORDER } && self.room > 0 {
-                    // Most successors are repeats, which need no room.
-                    let key = R::key(space, &next);
-                    match registry.get_small(key, &next) {
-                        Some(id) => {
-                            columns.arrive(|| registry.state(space, id), id, false, arrival)
-                        }
-                        None => {
-                            with_room(&mut self.waiting).push(Waiting { key, state: next, arrival })
-                        }
-                    }
-                } else if came_from.as_deref() != Some(&next) {
+                let Some((next, arrival)) = describe(action, next, cost) else { return };
+                if *room > 0 {
+                    let successor = Waiting { key: R::key(space, &next), state: next, arrival };
+                    insert_now(space, (registry, lent), columns, room, successor);
+                } else if parent == NO_ID || *registry.state(space, parent as usize) != next {
                     // Hashing memory that was only just written would stall, so that is put off.
                     let key =
                         if const { needs_drop::<State>() } { 0 } else { R::key(space, &next) };
                     registry.prefetch_slot(key);
-                    with_room(&mut self.waiting).push(Waiting { key, state: next, arrival });
+                    with_room(waiting).push(Waiting { key, state: next, arrival });
                 }
             },
         );
         if const { needs_drop::<State>() } {
-            for waiting in self.waiting.iter_mut().rev().take_while(|waiting| waiting.key == 0) {
+            for waiting in waiting.iter_mut().rev().take_while(|waiting| waiting.key == 0) {
                 waiting.key = R::key(space, &waiting.state);
                 registry.prefetch_slot(waiting.key);
             }
@@ -295,4 +261,27 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         }
         Ok(())
     }
+}
+
+/// Looks a successor up in a small registry, which has `room` for it.
+#[inline(always)]
+fn insert_now<S: StateSpace, C: Columns<S>>(
+    space: &S,
+    (registry, lent): (&mut impl Registry<S>, Lent<'_, S::State>),
+    columns: &mut C,
+    room: &mut usize,
+    Waiting { state, key, arrival }: Waiting<S::State, C::Arrival>,
+) {
+    // Reading a state back just after it was stored would stall, so a cheap one is kept at hand.
+    let copy = if const { is_cheap::<S::State>() } { Some(state.clone()) } else { None };
+    let (id, is_new) = registry.insert_small(key, state, lent);
+    if is_new {
+        *room -= 1;
+    }
+    let state = || match (copy, lent) {
+        (Some(copy), _) => Cow::Owned(copy),
+        (_, Some((lent_id, lent))) if lent_id == id => Cow::Borrowed(lent),
+        _ => registry.state(space, id),
+    };
+    columns.arrive(state, id, is_new, arrival);
 }

@@ -77,6 +77,11 @@ impl<S: Ranked> Registry<S> for RankRegistry<S::State> {
     }
 
     #[inline(always)]
+    fn swap_state(&mut self, id: usize, other: &mut S::State) {
+        std::mem::swap(&mut self.arena.states[id], other);
+    }
+
+    #[inline(always)]
     fn is_large(&self) -> bool {
         self.arena.states.len() >= LARGE
     }
@@ -109,6 +114,7 @@ pub struct Ranks {
 }
 
 impl<S: Ranked> Registry<S> for Ranks {
+    const STORES_STATES: bool = false;
     const TRUSTS_RANKS: bool = true;
 
     fn reset(&mut self, space: &S, _: &Budget<'_>) -> Result<(), Reason> {
@@ -142,6 +148,10 @@ impl<S: Ranked> Registry<S> for Ranks {
     #[inline(always)]
     fn insert(&mut self, rank: u64, _: S::State, _: Id) -> (usize, bool) {
         (rank as usize, false)
+    }
+
+    fn swap_state(&mut self, _: usize, _: &mut S::State) {
+        unreachable!("no state is stored");
     }
 
     /// Always true, so that every state passes through a batch, which lets the column widen first.

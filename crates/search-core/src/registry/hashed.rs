@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 
 use super::arena::Arena;
 use super::slots::{Probe, Slots};
-use super::{Id, Registry};
+use super::{Id, Lent, Registry};
 use crate::budget::reason::Reason;
 use crate::budget::spares::Recycled;
 use crate::budget::{Budget, with_room};
@@ -153,12 +153,6 @@ impl<S: StateSpace> Registry<S> for HashRegistry<S::State> {
         Some(self.first_indexed + indexed)
     }
 
-    #[inline(always)]
-    fn get_small(&self, key: u64, state: &S::State) -> Option<usize> {
-        let indexed = self.slots.probe_small(key, |indexed| self.holds(indexed, state)).ok()?;
-        Some(self.first_indexed + indexed)
-    }
-
     #[inline]
     fn reserve(&mut self, extra: usize, space: &S, budget: &Budget<'_>) -> Result<usize, Reason> {
         let room = self.arena.reserve(extra, space, budget)?;
@@ -183,9 +177,23 @@ impl<S: StateSpace> Registry<S> for HashRegistry<S::State> {
     }
 
     #[inline(always)]
-    fn insert_small(&mut self, key: u64, state: S::State) -> (usize, bool) {
-        let probe = self.slots.probe_small(key, |indexed| self.holds(indexed, &state));
+    fn insert_small(
+        &mut self,
+        key: u64,
+        state: S::State,
+        lent: Lent<'_, S::State>,
+    ) -> (usize, bool) {
+        let probe = self.slots.probe_small(key, |indexed| {
+            let id = self.first_indexed + indexed;
+            let lent = lent.filter(|lent| lent.0 == id).map(|lent| lent.1);
+            lent.or(self.arena.states.get(id)) == Some(&state)
+        });
         self.settle(probe, key, state)
+    }
+
+    #[inline(always)]
+    fn swap_state(&mut self, id: usize, other: &mut S::State) {
+        std::mem::swap(&mut self.arena.states[id], other);
     }
 
     #[inline(always)]

@@ -19,6 +19,9 @@ pub type Id = u32;
 /// The parent of a start.
 pub const NO_ID: Id = Id::MAX;
 
+/// A state that has left its registry for a moment, and its id. Some other state holds its place.
+pub type Lent<'a, State> = Option<(usize, &'a State)>;
+
 /// Gives each state an id. States enter it through a [`Batch`](batch::Batch).
 pub trait Registry<S: StateSpace>: Default {
     /// Empties the registry, in time that follows what it held.
@@ -34,12 +37,6 @@ pub trait Registry<S: StateSpace>: Default {
 
     fn get(&self, key: u64, state: &S::State) -> Option<usize>;
 
-    /// Like [`get`](Self::get), for a registry that is known not to be large.
-    #[inline(always)]
-    fn get_small(&self, key: u64, state: &S::State) -> Option<usize> {
-        self.get(key, state)
-    }
-
     #[inline]
     fn find(&self, space: &S, state: &S::State) -> Option<usize> {
         self.get(Self::key(space, state), state)
@@ -52,11 +49,15 @@ pub trait Registry<S: StateSpace>: Default {
     /// [`guess`](Self::guess) gave, or `NO_ID`.
     fn insert(&mut self, key: u64, state: S::State, guess: Id) -> (usize, bool);
 
-    /// Like [`insert`](Self::insert), for a registry that is known not to be large.
+    /// Like [`insert`](Self::insert), for a registry that is known not to be large, and that may
+    /// have `lent` a state.
     #[inline(always)]
-    fn insert_small(&mut self, key: u64, state: S::State) -> (usize, bool) {
+    fn insert_small(&mut self, key: u64, state: S::State, _: Lent<'_, S::State>) -> (usize, bool) {
         self.insert(key, state, NO_ID)
     }
+
+    /// Exchanges the stored state `id` with `other`, to lend it or to take it back.
+    fn swap_state(&mut self, id: usize, other: &mut S::State);
 
     /// Whether look-ups miss the cache, so that it pays to overlap them.
     fn is_large(&self) -> bool;
@@ -73,6 +74,9 @@ pub trait Registry<S: StateSpace>: Default {
 
     /// Frees all that only look-ups need. States can still be read by id.
     fn release_index(&mut self, budget: &Budget<'_>);
+
+    /// If not, [`state`](Self::state) makes a state afresh.
+    const STORES_STATES: bool = true;
 
     /// Whether states are told apart by their ranks, which the user may have got wrong.
     const TRUSTS_RANKS: bool;

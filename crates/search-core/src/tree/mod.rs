@@ -209,10 +209,12 @@ impl<S: StateSpace, L: Labels<S>> Tree<S, L> {
             (id, parent),
             #[inline(always)]
             |action, next, cost| match g.checked_sum(cost) {
-                Some(g) if is_valid(cost) => Some(Arrival { g, parent: id as Id, action, cost }),
+                Some(g) if is_valid(cost) => {
+                    Some((next, Arrival { g, parent: id as Id, action, cost }))
+                }
                 _ => {
                     std::hint::cold_path();
-                    fault = fault.or(set_aside(next.clone(), cost, overflowed, budget));
+                    fault = fault.or(set_aside(next, cost, overflowed, budget));
                     None
                 }
             },

@@ -1,6 +1,7 @@
 //! The hashed store, under good hashes and bad.
 
 use std::hash::{Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rstest::rstest;
 use search_core::{Cost, Limits, Outcome, from_fn, from_weighted_fn};
@@ -69,11 +70,16 @@ fn colliding_states_keep_their_own_costs(
     }
 }
 
-/// States that own memory are looked up later, and in batches from a smaller size on.
+/// States that own memory are not copied, and in a large table they are hashed later.
 #[rstest]
-#[case(9, 200)]
-#[case(4000, 1)]
-fn boxed_states_get_the_same_answers(#[case] nodes: usize, #[case] cases: u64) {
+#[case(9, 9, 200)]
+#[case(4000, 40, 1)]
+#[case(120_000, 4, 1)]
+fn boxed_states_get_the_same_answers(
+    #[case] nodes: usize,
+    #[case] goals: usize,
+    #[case] cases: u64,
+) {
     for mut rng in seeds(cases) {
         let edge = |nth| (nth / 3, rng.usize(..nodes), rng.u32(0..9));
         let graph = Graph::new(nodes, &(0..3 * nodes).map(edge).collect::<Vec<_>>());
@@ -81,7 +87,7 @@ fn boxed_states_get_the_same_answers(#[case] nodes: usize, #[case] cases: u64) {
             graph.edges[3 * **node..][..3].iter().map(|&(_, to, cost)| (Box::new(to), cost))
         });
         let (costs, moves) = (graph.reference(&[0], real), graph.reference(&[0], |_| 1.0));
-        for goal in (0..nodes).step_by(nodes.div_ceil(40)) {
+        for goal in (0..nodes).step_by(nodes / goals) {
             let cheapest = search.dijkstra(|node| **node == goal).into_result().unwrap();
             assert_eq!(cheapest.map_or(f64::INFINITY, |path| path.cost.into()), costs[goal]);
             let shortest = search.bfs(|node| **node == goal).into_result().unwrap();
@@ -106,6 +112,30 @@ impl PartialEq for Counted {
         COMPARISONS.set(COMPARISONS.get() + 1);
         self.0 == other.0
     }
+}
+
+/// While such a state is expanded, a copy of the start holds its place. With one hash for all
+/// states, every look-up comes past that place.
+#[test]
+fn a_state_that_owns_memory_is_found_while_it_is_expanded() {
+    let steps = |state: &Colliding| [0, state.0, (state.0 + 1) % 40].map(Colliding);
+    let mut search = from_fn(Box::new(Colliding(0)), |state| steps(state).map(Box::new));
+    assert_eq!(search.explore().unwrap().layers, [1; 40]);
+    let Outcome::Unreachable(stats) = search.dijkstra(|_| false) else { panic!() };
+    assert_eq!((stats.expanded, stats.discovered), (40, 40));
+}
+
+#[test]
+fn a_query_goes_on_rightly_after_its_closure_has_panicked() {
+    let mut calls = 0;
+    let longer = |word: &String| {
+        calls += 1;
+        assert_ne!(calls, 3, "this panic is expected");
+        [word.clone() + "a"]
+    };
+    let mut query = from_fn(String::new(), longer).into_astar(|word| word.len() == 4, |_| 0);
+    assert!(catch_unwind(AssertUnwindSafe(|| query.resume(Limits::new()))).is_err());
+    assert_eq!(query.resume(Limits::new()).unwrap().states, ["", "a", "aa", "aaa", "aaaa"]);
 }
 
 #[test]

@@ -152,12 +152,14 @@ fn a_reused_search_holds_no_more_memory_than_at_first() {
 #[test]
 fn time_is_capped_and_progress_is_reported() {
     for algorithm in ALGORITHMS {
-        let (limit, mut reports) = (Duration::from_millis(60), Vec::new());
+        let (limit, mut reports) = (Duration::from_millis(240), Vec::new());
         let search =
             limited(Limits::new().max_time(limit)).on_progress(|report| reports.push(*report));
         let (reason, bound, stats) = run(algorithm, search);
         assert!(reason == Reason::Time && stats.elapsed >= limit, "{algorithm}");
-        assert!((1..=2).contains(&reports.len()), "{algorithm}");
+        let times: Vec<_> = reports.iter().map(|report| report.stats.elapsed).collect();
+        let is_spaced = times.is_sorted_by(|a, b| *b - *a >= Duration::from_millis(50));
+        assert!(!times.is_empty() && is_spaced, "{algorithm}: {times:?}");
         assert!(
             reports[0].lower_bound <= bound as f64 && reports[0].stats.expanded <= stats.expanded
         );

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::ThreadId;
+use std::time::Instant;
 
 use fastrand::Rng;
 use num_traits::{Bounded, NumCast};
@@ -124,13 +125,22 @@ pub struct Line {
     pub calls: AtomicU64,
     /// The threads that have run the kernel.
     pub sweepers: Mutex<HashSet<ThreadId>>,
+    /// Until then the kernel waits for a second thread, which may be slow to wake on a busy machine.
+    pub waits_until: Option<Instant>,
 }
 
 impl Line {
     pub fn new(cells: usize, steps: &[i64]) -> Self {
         let offsets: Vec<_> = steps.iter().flat_map(|&step| [step, -step]).collect();
-        let (calls, sweepers) = Default::default();
-        Self { kernel: offsets.clone(), offsets, walls: vec![false; cells], calls, sweepers }
+        let (calls, sweepers, waits_until) = Default::default();
+        Self {
+            kernel: offsets.clone(),
+            offsets,
+            walls: vec![false; cells],
+            calls,
+            sweepers,
+            waits_until,
+        }
     }
 
     /// Each cell's depth, by the textbook queue.
@@ -181,6 +191,11 @@ impl Ranked for Line {
 impl Layered for Line {
     fn expand(&self, block: &mut Block<'_>) {
         self.sweepers.lock().unwrap().insert(std::thread::current().id());
+        while self.waits_until.is_some_and(|deadline| Instant::now() < deadline)
+            && self.sweepers.lock().unwrap().len() < 2
+        {
+            std::thread::yield_now();
+        }
         self.kernel.iter().for_each(|&offset| block.pull(block.ranks(), offset));
     }
 

@@ -1,5 +1,7 @@
 //! The swept store against a textbook queue, and against the other stores.
 
+use std::time::{Duration, Instant};
+
 use rstest::rstest;
 use search_core::{Limits, Outcome, Reason, Search, Side, Store};
 
@@ -116,7 +118,8 @@ fn only_a_large_sweep_is_handed_to_threads(
     #[case] threads: usize,
     #[case] is_handed_over: bool,
 ) {
-    let line = Line::new(cells, &[1]);
+    let waits_until = is_handed_over.then(|| Instant::now() + Duration::from_secs(10));
+    let line = Line { waits_until, ..Line::new(cells, &[1]) };
     let search = Search::from_many(&line, (0..cells as u64).step_by(300)).threads(threads).swept();
     let layers = search.limits(Limits::new().max_distance(140)).explore().unwrap_err().layers;
     assert_eq!(layers[2], 2 * layers[0] - 1);

@@ -53,10 +53,13 @@ fn has_modern_instructions() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
+/// Buffers of this many bytes or more are given huge pages.
+pub const HUGE_FROM: usize = 4 << 20;
+
 /// Asks for huge pages under a large buffer, which spares page faults and TLB misses.
 pub fn prefer_huge_pages(start: *const u8, bytes: usize) {
     #[cfg(target_os = "linux")]
-    if bytes >= 4 << 20 {
+    if bytes >= HUGE_FROM {
         // Covering whole pages leaves the allocator's mapping in one piece, so it can still grow
         // in place.
         let slack = start.addr() % 4096;

@@ -7,12 +7,12 @@ use std::alloc::Layout;
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
-use crate::hardware::Allocation;
+use crate::hardware::{Allocation, HUGE_FROM};
 
 /// Allocators keep buffers of fewer bytes than this by themselves.
 pub const SMALLEST: usize = 16 << 10;
 /// Buffers of more bytes than this get huge pages, and so have few faults.
-pub const LARGEST: usize = (4 << 20) - 1;
+pub const LARGEST: usize = HUGE_FROM - 1;
 /// The most that a thread keeps.
 const TOTAL: usize = 16 << 20;
 

@@ -60,8 +60,8 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<P, C, I>, budget: &Budget<'_>) {
-        let placed = if is_integer::<P>()
-            && (entry.f >= self.floor || self.lower_floor(entry.f))
+        let placed = if (entry.f >= self.floor || self.lower_floor(entry.f))
+            && is_integer::<P>()
             && self.height(entry.f) < self.buckets.width as u128
         {
             self.buckets.push(key(entry.f) as usize, entry.g, entry.id, budget)
@@ -78,6 +78,9 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
     #[inline(never)]
     fn lower_floor(&mut self, f: P) -> bool {
         self.has_fallen = true;
+        if !is_integer::<P>() {
+            return false;
+        }
         let fall = key(self.floor) - key(f);
         let fits = self.buckets.len == 0 || fall <= self.buckets.lowest(key(f) as usize) as u128;
         if fits {
@@ -94,7 +97,6 @@ impl<P: Cost, C: Cost, I: Copy> Open<P, C, I> {
 
     #[inline]
     fn push_heap(&mut self, entry: Entry<P, C, I>, budget: &Budget<'_>) -> Result<(), Reason> {
-        self.has_fallen |= entry.f < self.floor;
         let is_near = key(entry.f).abs_diff(key(self.floor)) < WIDE as u128;
         if is_integer::<P>() && is_near && self.buckets.width < WIDE {
             self.near_misses += 1;

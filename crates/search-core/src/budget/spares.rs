@@ -7,7 +7,7 @@ use std::alloc::Layout;
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
-use crate::hardware::{Allocation, HUGE_FROM};
+use crate::hardware::{Allocation, HUGE_FROM, Zeroed};
 
 /// Allocators keep buffers of fewer bytes than this by themselves.
 pub const SMALLEST: usize = 16 << 10;
@@ -40,6 +40,11 @@ pub fn give(spare: Allocation) {
             }
         });
     }
+}
+
+/// Takes the memory of an array that began as zeros, whatever it holds now.
+pub fn give_zeroed<T: bytemuck::Pod>(array: &mut Zeroed<T>) {
+    give(Allocation::of(std::mem::take(array).into_heap()));
 }
 
 pub fn free_all() {

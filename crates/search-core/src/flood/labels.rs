@@ -1,5 +1,6 @@
 //! What a flood over ranks remembers of each state.
 
+use crate::budget::spares;
 use crate::hardware::Zeroed;
 use crate::space::block::locate;
 
@@ -9,6 +10,13 @@ use crate::space::block::locate;
 pub struct DepthLabels {
     pub low: Zeroed<u64>,
     pub high: Zeroed<u64>,
+}
+
+impl Drop for DepthLabels {
+    fn drop(&mut self) {
+        spares::give_zeroed(&mut self.low);
+        spares::give_zeroed(&mut self.high);
+    }
 }
 
 impl DepthLabels {

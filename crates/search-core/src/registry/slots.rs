@@ -6,7 +6,7 @@
 
 use crate::budget::reason::Reason;
 use crate::budget::{Budget, spares};
-use crate::hardware::{Allocation, Zeroed, prefetch};
+use crate::hardware::{Zeroed, prefetch};
 
 /// Slots that a large table examines together.
 const BUCKET: usize = 8;
@@ -34,7 +34,7 @@ pub type Probe = Result<usize, usize>;
 impl Drop for Slots {
     #[inline]
     fn drop(&mut self) {
-        spares::give(Allocation::of(std::mem::take(&mut self.slots).into_heap()));
+        spares::give_zeroed(&mut self.slots);
     }
 }
 

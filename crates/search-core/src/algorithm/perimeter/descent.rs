@@ -8,6 +8,9 @@ use crate::budget::reason::Reason;
 use crate::space::cost::Cost;
 use crate::space::{Guided, Side};
 
+/// Dead ends seldom come alone, and growing their set from nothing took as long as finding them.
+const FIRST_ROOM: usize = 48;
+
 /// A path from `from` to `to` in which every move lowers the estimate by its whole cost, unless
 /// there is none or more than `patience` states lead nowhere. No path can be cheaper.
 pub fn descend<S: Guided>(
@@ -37,7 +40,9 @@ pub fn descend<S: Guided>(
             return Ok(None);
         } else {
             budget.charge(4 * size_of::<S::State>())?;
-            dead_ends.try_reserve(1).map_err(|_| Reason::Memory)?;
+            dead_ends
+                .try_reserve(if dead_ends.is_empty() { FIRST_ROOM } else { 1 })
+                .map_err(|_| Reason::Memory)?;
             dead_ends.extend(path.states.pop());
             path.moves.pop();
             costs.pop();

@@ -352,14 +352,15 @@ impl<S: Ranked, K: Kernel<S> + Default> Flood<S> for RankFlood<K> {
         let (mut sample, mut skip) = (Vec::new(), 0);
         let step = self.reached.div_ceil(count.max(1) as u64) as usize;
         // Of a large bitset only some words are read.
-        let stride = (step / 256).max(1);
+        let stride = (step / 16).max(1);
         for index in (0..self.labels.low.len()).step_by(stride) {
             let word = self.labels.reached(index);
-            while let Some(rank) = ranks_in(index, word).nth(skip) {
-                sample.push(space.unrank(rank));
+            let ones = if word == 0 { 0 } else { word.count_ones() as usize };
+            while skip < ones {
+                sample.extend(ranks_in(index, word).nth(skip).map(|rank| space.unrank(rank)));
                 skip += step / stride;
             }
-            skip -= word.count_ones() as usize;
+            skip -= ones;
         }
         sample.truncate(count);
         sample

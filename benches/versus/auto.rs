@@ -102,9 +102,9 @@ fn race(trial: Trial, lock: &Lock, radius: u64, side: Side) -> Sample {
     if trial.side == crate::Side::Ours {
         return time(Algorithm::Auto);
     }
-    // A* would visit the whole lock for each walled-in target, and so cannot be the best.
+    // A* would visit the whole lock for each walled-in target, and so cannot be the best there.
     let fixed = [Algorithm::Bfs, Algorithm::Bidirectional, Algorithm::AStar];
-    fixed[..if is_walled { 2 } else { 3 }]
+    fixed[..if is_walled && side == Side::Backward { 2 } else { 3 }]
         .iter()
         .copied()
         .map(time)

@@ -1,11 +1,12 @@
 //! The `auto` algorithm: a bidirectional flood, A* and perimeter search take turns.
 //!
 //! No guess is made about which suits a lock. The next turn always goes to the engine that has had
-//! the least, and a turn adds at most an eighth to that. So when the best engine finishes, the other
-//! has had at most 9/8 of its time, and perimeter search a quarter: under three times in all.
+//! the least, and lasts until it has had an eighth more than another. So when the better of the flood
+//! and A* finishes, the other has had at most 9/8 of its time, and perimeter search a quarter.
 //!
-//! Clearing the bitsets comes on top of that, once. So that a lock which needs little work does not
-//! wait for it, a hashed flood has the flood's turns until it has had as long as clearing takes.
+//! The flood must first clear its bitsets. So that a lock which needs little work does not wait for
+//! that, a hashed flood stands in for half as long as it takes. That adds at most a half, and the
+//! whole stays under three times the better engine's time.
 //!
 //! Time is counted in the flood's expansions, not on a clock, so that a lock always gets the same
 //! path.
@@ -19,8 +20,9 @@ const PERIMETER_COST: u64 = 16;
 const PERIMETER_HANDICAP: u64 = 8;
 /// A pass over the bitsets takes one expansion for this many codes.
 const CODES_PER_EXPANSION: u64 = 1024;
-/// The flood begins by clearing its bitsets, in about half a pass. Those of more codes than this
-/// come clear from the operating system.
+/// Clearing them takes one for this many, up to a size from which they come clear from the
+/// operating system.
+const CODES_CLEARED_PER_EXPANSION: u64 = 4096;
 const MOST_CLEARED: u64 = 1 << 25;
 /// A shorter turn would not repay starting it.
 const SHORTEST_TURN: u64 = 64;
@@ -55,16 +57,16 @@ pub fn take_turns<'a, S: Guided<Move: Clone, Cost = u64> + 'a, K: Store<S>, W: W
         fresh().into_astar(|state| *state == target, |state| space.estimate(state, &target));
     let perimeter = |limits| fresh().limits(limits).perimeter(target.clone());
     let pass = (states / CODES_PER_EXPANSION).max(SHORTEST_TURN);
-    let clearing = states.min(MOST_CLEARED) / CODES_PER_EXPANSION / 2;
+    let clearing = states.min(MOST_CLEARED) / CODES_CLEARED_PER_EXPANSION;
     let descent = opening.stats().expanded;
     let runners = vec![
-        Runner::new(Engine::Perimeter, descent * PERIMETER_HANDICAP, perimeter),
-        Runner::new(Engine::AStar, 0, move |limits| astar.resume(limits)),
         Runner::new(Engine::HashedFlood, 0, move |limits| hashed.resume(limits)),
         Runner::new(Engine::Flood, clearing, move |limits| flood.resume(limits)),
+        // The look for a straight path was the work with which A* begins.
+        Runner::new(Engine::AStar, descent, move |limits| astar.resume(limits)),
+        Runner::new(Engine::Perimeter, descent * PERIMETER_HANDICAP, perimeter),
     ];
-    // Hashing is paid for each successor, and so grows with the number of wheels.
-    let costs = Costs { pass, clearing, hashed: 1 + wheels / 2, descent };
+    let costs = Costs { pass, clearing, wheels, descent };
     Race { runners, limits, costs, freed: *opening.stats(), bound: 0, wide_layer: None }
         .run(opening)
 }
@@ -75,10 +77,18 @@ struct Costs {
     pass: u64,
     /// Clearing the bitsets.
     clearing: u64,
-    /// An expansion of the hashed flood. One of A* takes one more, for its estimates and open list.
-    hashed: u64,
+    wheels: u64,
     /// The look for a straight path, with which each try of perimeter search begins.
     descent: u64,
+}
+
+impl Costs {
+    /// How many expansions a hashed `engine` makes in this much `time`. Hashing is paid for each
+    /// successor, so it grows with the number of wheels, and A* has its open list besides.
+    fn hashed_expansions(&self, engine: Engine, time: u64) -> u64 {
+        let quarters = self.wheels + if engine == Engine::AStar { 8 } else { 4 };
+        4 * time / quarters + 1
+    }
 }
 
 struct Runner<'a, S: StateSpace> {
@@ -161,16 +171,20 @@ impl<S: StateSpace<Cost = u64>> Race<'_, S> {
 
     /// Gives a turn to the engine that has had the least time.
     fn next_turn(&mut self) -> (Outcome<S>, Engine) {
-        let clearing = self.costs.clearing;
-        self.retire(|runner| runner.engine == Engine::HashedFlood && runner.time >= clearing);
+        let stand_in = self.costs.clearing / 2;
+        self.retire(|runner| {
+            runner.engine == Engine::HashedFlood && runner.time + SHORTEST_TURN > stand_in
+        });
         let mut left = self.limits.after(&self.spent());
         let held: usize = self.runners.iter().map(|runner| runner.held.peak_memory).sum();
-        let runner = self.runners.iter_mut().min_by_key(|runner| runner.time);
-        let Runner { engine, resume, time, held: own } = runner.expect("the flood never leaves");
+        self.runners.sort_by_key(|runner| runner.time);
+        let next = self.runners.get(1).map_or(u64::MAX / 8, |runner| runner.time);
+        let Runner { engine, resume, time, held: own } = &mut self.runners[0];
         if let Some(most) = left.memory() {
             left = left.max_memory(most.saturating_sub(held - own.peak_memory));
         }
-        let turn = (*time / 8).max(SHORTEST_TURN);
+        let most = if *engine == Engine::HashedFlood { stand_in } else { u64::MAX };
+        let turn = (most.min(next + next / 8) - *time).max(SHORTEST_TURN);
         let outcome;
         match (*engine, self.wide_layer) {
             // A wide layer takes one pass however many states it has, so it is a turn by itself.
@@ -186,8 +200,7 @@ impl<S: StateSpace<Cost = u64>> Race<'_, S> {
                 *own = *outcome.stats();
             }
             (Engine::HashedFlood | Engine::AStar, _) => {
-                let cost = self.costs.hashed + u64::from(*engine == Engine::AStar);
-                outcome = resume(at_most(turn / cost + 1, left));
+                outcome = resume(at_most(self.costs.hashed_expansions(*engine, turn), left));
                 (*time, *own) = (*time + turn, *outcome.stats());
             }
             // It starts afresh each time, so each try is as long as all before it.

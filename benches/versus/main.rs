@@ -3,7 +3,8 @@
 //! `cargo bench --bench versus -- [FILTER...] [--seed N] [--rounds N] [--slow]`
 //!
 //! Each measurement is a process of its own, so that neither side inherits the other's heap and
-//! each has its own peak memory. Each round uses the next seed.
+//! each has its own peak memory. Each round uses the next seed. A shared machine changes speed from
+//! one second to the next, so within a round the sides take short turns.
 
 mod auto;
 #[path = "../common/mod.rs"]
@@ -28,6 +29,11 @@ enum Side {
 }
 
 const SIDES: [Side; 3] = [Side::Ours, Side::Peer, Side::Floor];
+
+/// A measurement repeats quick work for this long, and up to five times as long to get five runs.
+const TURN: Duration = Duration::from_millis(50);
+/// The sides take turns for at least this long.
+const ROUND: Duration = Duration::from_millis(600);
 
 /// One measurement's side and seed.
 #[derive(Clone, Copy)]
@@ -57,8 +63,10 @@ impl Trial {
             answer
         };
         let (answer, bytes) = (run(), memory("VmHWM:") - before);
-        while began.elapsed() < Duration::from_millis(250) {
+        let mut runs = 1;
+        while began.elapsed() < if runs < 5 { 5 * TURN } else { TURN } {
             assert_eq!(run(), answer);
+            runs += 1;
         }
         Sample { answer, seconds: median(times), bytes }
     }
@@ -137,29 +145,37 @@ fn measure(row: usize, case: usize, side: Side, seed: u64) -> Sample {
     }
 }
 
-/// The medians of ours, of the peer and of any floor.
-fn compare(nth: usize, row: &Row, case: usize, seeds: impl Iterator<Item = u64>) -> Vec<Sample> {
+/// The medians of ours, of the peer and of any floor, on one seed.
+fn round(nth: usize, row: &Row, case: usize, seed: u64) -> Vec<Sample> {
     let sides = &SIDES[..2 + usize::from(row.above_floor.is_some())];
-    let rounds = seeds
-        .map(|seed| sides.iter().map(|&side| measure(nth, case, side, seed)).collect_vec())
-        .collect_vec();
-    for round in &rounds {
-        assert_eq!(
-            round[0].answer, round[1].answer,
-            "the answers differ: {} {}",
-            row.name, row.cases[case].0
-        );
+    let (began, mut turns) = (Instant::now(), Vec::new());
+    while began.elapsed() < ROUND {
+        let turn = sides.iter().map(|&side| measure(nth, case, side, seed)).collect_vec();
+        let (name, case) = (&row.name, &row.cases[case].0);
+        assert_eq!(turn[0].answer, turn[1].answer, "the answers differ: {name} {case}");
+        turns.push(turn);
     }
     let medians = |side: usize| Sample {
-        answer: median(rounds.iter().map(|round| round[side].answer as f64)) as u64,
-        seconds: median(rounds.iter().map(|round| round[side].seconds)),
-        bytes: median(rounds.iter().map(|round| round[side].bytes)),
+        answer: turns[0][side].answer,
+        seconds: median(turns.iter().map(|turn| turn[side].seconds)),
+        bytes: median(turns.iter().map(|turn| turn[side].bytes)),
     };
     (0..sides.len()).map(medians).collect()
 }
 
+/// How many times as long as ours the peer takes.
+fn ratio(sides: &[Sample]) -> f64 {
+    sides[1].seconds / sides[0].seconds
+}
+
+/// The round whose ratio is the median, or the lower of the middle two.
+fn compare(nth: usize, row: &Row, case: usize, seeds: impl Iterator<Item = u64>) -> Vec<Sample> {
+    let mut rounds = seeds.map(|seed| round(nth, row, case, seed)).collect_vec();
+    rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    rounds.swap_remove((rounds.len() - 1) / 2)
+}
+
 fn print_row(row: &Row, results: &[Vec<Sample>]) {
-    let ratio = |sides: &Vec<Sample>| sides[1].seconds / sides[0].seconds;
     let fits = |ours: &Sample, peer: &Sample| match row.memory {
         Memory::Any => true,
         Memory::ShareOfPeer(share) => ours.bytes <= share * peer.bytes,
@@ -186,7 +202,7 @@ fn print_row(row: &Row, results: &[Vec<Sample>]) {
             verdict(ratio(result) >= row.speedup && fits(ours, peer)),
         );
     };
-    let mean = geometric_mean(results.iter().map(ratio));
+    let mean = geometric_mean(results.iter().map(|sides| ratio(sides)));
     let (worst, _) =
         results.iter().enumerate().min_by(|a, b| ratio(a.1).total_cmp(&ratio(b.1))).unwrap();
     if row.mean_speedup > 0.0 {

@@ -4,7 +4,7 @@
 //!
 //! Each measurement is a process of its own, so that neither side inherits the other's heap and
 //! each has its own peak memory. Each round uses the next seed. A shared machine changes speed from
-//! one second to the next, so within a round the sides take short turns.
+//! one second to the next, so within a round the sides take short turns, and each keeps its best.
 
 mod auto;
 #[path = "../common/mod.rs"]
@@ -30,16 +30,18 @@ enum Side {
 
 const SIDES: [Side; 3] = [Side::Ours, Side::Peer, Side::Floor];
 
-/// A measurement repeats quick work for this long, and up to five times as long to get five runs.
-const TURN: Duration = Duration::from_millis(50);
-/// The sides take turns for at least this long.
-const ROUND: Duration = Duration::from_millis(600);
+/// The sides take turns of this length, until a round has lasted that long.
+const TURN: Duration = Duration::from_millis(20);
+const ROUND: Duration = Duration::from_millis(1500);
+/// A turn goes on for up to this long to get five runs, since the first is cold.
+const LONGEST_TURN: Duration = Duration::from_millis(250);
 
-/// One measurement's side and seed.
+/// One measurement's side, seed and length.
 #[derive(Clone, Copy)]
 struct Trial {
     side: Side,
     seed: u64,
+    turn: Duration,
 }
 
 struct Sample {
@@ -64,7 +66,7 @@ impl Trial {
         };
         let (answer, bytes) = (run(), memory("VmHWM:") - before);
         let mut runs = 1;
-        while began.elapsed() < if runs < 5 { 5 * TURN } else { TURN } {
+        while began.elapsed() < if runs < 5 { LONGEST_TURN } else { self.turn } {
             assert_eq!(run(), answer);
             runs += 1;
         }
@@ -132,7 +134,8 @@ impl Row {
 }
 
 fn measure(row: usize, case: usize, side: Side, seed: u64) -> Sample {
-    let args = [row as u64, case as u64, side as u64, seed].map(|number| number.to_string());
+    let args = [row as u64, case as u64, side as u64, seed, TURN.as_millis() as u64]
+        .map(|number| number.to_string());
     let output =
         Command::new(std::env::current_exe().unwrap()).arg("--one").args(args).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -145,7 +148,7 @@ fn measure(row: usize, case: usize, side: Side, seed: u64) -> Sample {
     }
 }
 
-/// The medians of ours, of the peer and of any floor, on one seed.
+/// The best turn of ours, of the peer and of any floor, on one seed.
 fn round(nth: usize, row: &Row, case: usize, seed: u64) -> Vec<Sample> {
     let sides = &SIDES[..2 + usize::from(row.above_floor.is_some())];
     let (began, mut turns) = (Instant::now(), Vec::new());
@@ -155,12 +158,12 @@ fn round(nth: usize, row: &Row, case: usize, seed: u64) -> Vec<Sample> {
         assert_eq!(turn[0].answer, turn[1].answer, "the answers differ: {name} {case}");
         turns.push(turn);
     }
-    let medians = |side: usize| Sample {
+    let best = |side: usize| Sample {
         answer: turns[0][side].answer,
-        seconds: median(turns.iter().map(|turn| turn[side].seconds)),
+        seconds: turns.iter().map(|turn| turn[side].seconds).fold(f64::MAX, f64::min),
         bytes: median(turns.iter().map(|turn| turn[side].bytes)),
     };
-    (0..sides.len()).map(medians).collect()
+    (0..sides.len()).map(best).collect()
 }
 
 /// How many times as long as ours the peer takes.
@@ -278,8 +281,9 @@ fn main() {
         match &arg[..] {
             "--one" => {
                 let run = &rows[number() as usize].cases[number() as usize].1;
+                let (side, seed) = (SIDES[number() as usize], number());
                 let Sample { answer, seconds, bytes } =
-                    run(Trial { side: SIDES[number() as usize], seed: number() });
+                    run(Trial { side, seed, turn: Duration::from_millis(number()) });
                 return println!("{answer} {seconds} {bytes}");
             }
             "--list" => return list(&rows),

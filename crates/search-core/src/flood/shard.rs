@@ -33,6 +33,7 @@ pub struct Link<C> {
     pub cost: C,
 }
 
+type Linked<State, C> = (State, Link<C>);
 type Mail<State, C> = Vec<Waiting<State, Link<C>>>;
 
 /// Adds up something for each state of the next layer.
@@ -269,7 +270,7 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     fn linker<'f, S, F: Filter<S>>(
         &self,
         filter: &'f F,
-    ) -> impl Fn(Option<S::Move>, State, C) -> Option<(State, Link<C>)> + use<'f, S, F, State, C>
+    ) -> impl Fn(Option<S::Move>, State, C) -> Option<Linked<State, C>> + use<'f, S, F, State, C>
     where
         S: StateSpace<State = State, Cost = C>,
     {

@@ -42,6 +42,9 @@ impl<State> Default for HashRegistry<State> {
 }
 
 impl<State: Eq + Hash> HashRegistry<State> {
+    /// From this many slots on, look-ups miss the cache. States that own memory fill it sooner.
+    const LARGE: usize = if needs_drop::<State>() { 1 << 18 } else { 1 << 19 };
+
     #[inline(always)]
     pub fn states(&self) -> &[State] {
         &self.arena.states
@@ -84,7 +87,7 @@ impl<State: Eq + Hash> HashRegistry<State> {
         self.first_indexed = if keeps_index { 0 } else { len };
         self.rehash_from = Some(self.first_indexed);
         // The next layer is likely to be about as large as the last.
-        self.slots.clear_for(len.min(self.slots.capacity), budget)
+        self.slots.clear_for(len.min(self.slots.capacity), Self::LARGE, budget)
     }
 
     /// Makes the table hold `indexed` states. If a limit stops this, the next call goes on with it.
@@ -92,7 +95,7 @@ impl<State: Eq + Hash> HashRegistry<State> {
     fn rebuild(&mut self, indexed: usize, budget: &Budget<'_>) -> Result<(), Reason> {
         if indexed > self.slots.capacity || self.slots.capacity == 0 {
             self.rehash_from = Some(self.first_indexed);
-            self.slots.clear_for(indexed, budget)?;
+            self.slots.clear_for(indexed, Self::LARGE, budget)?;
         }
         let (len, mut buffer) = (self.arena.states.len(), Vec::new());
         while let Some(first) = self.rehash_from.filter(|&first| first < len) {
@@ -121,7 +124,8 @@ impl<S: StateSpace> Registry<S> for HashRegistry<S::State> {
     #[inline]
     fn reset(&mut self, _: &S, budget: &Budget<'_>) -> Result<(), Reason> {
         // The next query is likely to be about as large as the last.
-        self.slots.clear_for(self.arena.states.len() - self.first_indexed, budget)?;
+        let indexed = self.arena.states.len() - self.first_indexed;
+        self.slots.clear_for(indexed, Self::LARGE, budget)?;
         self.arena.clear(budget);
         self.keys.clear();
         (self.first_indexed, self.rehash_from) = (0, None);

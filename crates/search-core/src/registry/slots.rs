@@ -11,10 +11,8 @@ use crate::hardware::{Zeroed, prefetch};
 /// Slots that a large table examines together.
 const BUCKET: usize = 8;
 /// A table's first sizes, after which it doubles. Long strides spare small searches most rehashing.
-const SMALL_SIZES: [usize; 5] = [1 << 8, 1 << 11, 1 << 14, 1 << 17, 1 << 18];
-/// From this many slots on, look-ups miss the cache. A smaller table is kept a quarter full at
-/// most, because there room costs less than a mispredicted probe.
-const LARGE: usize = 1 << 19;
+const FIRST_SIZES: [usize; 3] = [1 << 8, 1 << 11, 1 << 14];
+const DOUBLES_FROM: usize = 1 << 17;
 /// A loop over many keys fetches their slots this far ahead.
 const AHEAD: usize = 32;
 
@@ -24,6 +22,7 @@ pub struct Slots {
     slots: Zeroed<u32>,
     mask: usize,
     id_mask: u32,
+    is_large: bool,
     /// How many ids fit before the table must grow.
     pub capacity: usize,
 }
@@ -41,7 +40,7 @@ impl Drop for Slots {
 impl Slots {
     #[inline(always)]
     pub fn is_large(&self) -> bool {
-        self.mask >= LARGE - 1
+        self.is_large
     }
 
     #[inline(always)]
@@ -149,9 +148,17 @@ impl Slots {
 
     /// Empties the table, and sizes it for `ids`. The old memory is freed before the new is taken,
     /// so after an error there is no table at all.
-    pub fn clear_for(&mut self, ids: usize, budget: &Budget<'_>) -> Result<(), Reason> {
-        let capacity = |slots: usize| if slots < LARGE { slots / 4 } else { slots / 8 * 5 };
-        let mut sizes = SMALL_SIZES.into_iter().chain((0..).map(|nth| LARGE << nth));
+    ///
+    /// A table of fewer than `large` slots is kept a quarter full at most, because there room costs
+    /// less than a mispredicted probe.
+    pub fn clear_for(
+        &mut self,
+        ids: usize,
+        large: usize,
+        budget: &Budget<'_>,
+    ) -> Result<(), Reason> {
+        let capacity = |slots: usize| if slots < large { slots / 4 } else { slots / 8 * 5 };
+        let mut sizes = FIRST_SIZES.into_iter().chain((0..).map(|nth| DOUBLES_FROM << nth));
         let slots = sizes.find(|&slots| capacity(slots) >= ids).expect("the sizes never end");
         if slots > self.slots.len() {
             self.release(budget);
@@ -160,7 +167,7 @@ impl Slots {
         } else {
             self.slots[..=self.mask].fill(0);
         }
-        (self.mask, self.capacity) = (slots - 1, capacity(slots));
+        (self.mask, self.capacity, self.is_large) = (slots - 1, capacity(slots), slots >= large);
         self.id_mask = u32::try_from(self.mask).unwrap_or(u32::MAX);
         Ok(())
     }

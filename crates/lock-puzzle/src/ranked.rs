@@ -30,7 +30,7 @@ impl<'a> RankedLock<'a> {
 
     /// The code that `state` stands for.
     pub fn code(&self, state: u64) -> Code {
-        Code(SmallVec::from_buf_and_len([state, 0], 1))
+        Code(SmallVec::inline([state]))
     }
 
     /// Whether `state` is a deadend.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use itertools::izip;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::kernel::Kernel;
 use crate::limb::Limb;
@@ -12,16 +12,8 @@ use crate::{Error, MAX_WHEELS};
 
 /// A position for each wheel. It has meaning only with the [`Wheels`] that made it, which also
 /// print it. Codes sort as their positions do, leftmost first.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Code(pub(crate) SmallVec<[u64; 2]>);
-
-impl Clone for Code {
-    // A derived clone would copy limb by limb.
-    #[inline]
-    fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
-    }
-}
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code(pub(crate) SmallVec<u64, 2>);
 
 /// How many wheels a lock has, the size of each, and how codes are written. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -84,7 +76,7 @@ impl Wheels {
 
     /// The code with every wheel at its first symbol.
     pub fn zero(&self) -> Code {
-        Code(smallvec![0; self.limbs().len()])
+        Code(std::iter::repeat_n(0, self.limbs().len()).collect())
     }
 
     /// Reads a code: one symbol a wheel (`0202`, `a0F3`), or decimal positions joined by hyphens

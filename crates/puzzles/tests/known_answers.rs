@@ -1,5 +1,7 @@
 //! The puzzles against their contracts and against published figures.
 
+use std::assert_matches;
+
 use puzzles::cube::{self, corners::Corners};
 use puzzles::grid::{Grid, STRAIGHT};
 use puzzles::pegs::{self, Pegs};
@@ -190,5 +192,5 @@ fn scrambles_are_read_whatever_ends_their_lines(#[values("\n", "\r\n", "\r")] en
         .map(|turns| turns.map(|turns| turns.len()))
         .collect();
     assert_eq!(read[..2], [Ok(2), Ok(1)]);
-    assert!(matches!(&read[2..], [Err(error)] if error.0.starts_with("line 4: turn 2 is \"x\"")));
+    assert_matches!(&read[2..], [Err(error)] if error.0.starts_with("line 4: turn 2 is \"x\""));
 }

@@ -114,7 +114,7 @@ fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
 }
 
 fn write_block(out: &mut impl Write, checksum: &mut u64, value: &impl Serialize) -> io::Result<()> {
-    let bytes = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    let bytes = postcard::to_vec(value).map_err(io::Error::other)?;
     *checksum = xxh3_64_with_seed(&bytes, *checksum);
     out.write_all([bytes.len() as u64, *checksum].map(u64::to_le_bytes).as_flattened())?;
     out.write_all(&bytes)
@@ -128,7 +128,7 @@ fn read_block<T: DeserializeOwned>(file: &mut impl Read, checksum: &mut u64) -> 
     if *checksum != expected || bytes.len() as u64 != len {
         return Err(io::Error::other("it is damaged: a checksum does not match"));
     }
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
+    postcard::from_bytes_exact(&bytes).map_err(io::Error::other)
 }
 
 fn read_array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {

@@ -41,5 +41,5 @@ pub enum Error {
     },
     /// A state did not survive being serialised.
     #[error("a state could not be serialised and read back: {0}")]
-    Encoding(#[from] postcard::Error),
+    Encoding(#[source] Box<dyn std::error::Error + Send + Sync>),
 }

@@ -44,7 +44,8 @@ impl Link {
     /// Sends `messages[p]` to each other process `p`. Each call must be followed by one of `gather`.
     pub fn scatter(&mut self, messages: &[impl Serialize]) -> Result<(), Error> {
         for to in self.others() {
-            let bytes = postcard::to_stdvec(&messages[to])?;
+            let bytes =
+                postcard::to_vec(&messages[to]).map_err(|cause| Error::Encoding(cause.into()))?;
             // If the courier is gone, receiving will say so.
             let _ = self.outbox.as_ref().map(|outbox| outbox.send((to, bytes)));
         }
@@ -55,7 +56,8 @@ impl Link {
     /// Replaces each of the `messages` that were scattered with the one that came the other way.
     pub fn gather<T: DeserializeOwned>(&mut self, mut messages: Vec<T>) -> Result<Vec<T>, Error> {
         for from in self.others() {
-            messages[from] = postcard::from_bytes(&self.receive(from)?)?;
+            messages[from] = postcard::from_bytes_exact(&self.receive(from)?)
+                .map_err(|cause| Error::Encoding(cause.into()))?;
         }
         Ok(messages)
     }

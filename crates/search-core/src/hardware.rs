@@ -73,6 +73,7 @@ pub fn prefer_huge_pages(start: *const u8, bytes: usize) {
 }
 
 /// Lets several threads set bits in `words`, which stay plain integers for the vector loops.
+/// `AtomicU64::from_mut_slice` would do, but 32-bit x86 lacks it.
 pub fn as_atomic(words: &mut [u64]) -> &[AtomicU64] {
     let atomics = std::ptr::from_mut(words) as *const [AtomicU64];
     assert!(atomics.cast::<AtomicU64>().is_aligned(), "allocators align words to eight bytes");

@@ -1,5 +1,6 @@
 //! DOT text. Every piece of a user's text passes through [`escape`] and nothing else.
 
+use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use crate::Colour;
@@ -108,8 +109,8 @@ impl<W: Write> Dot<W> {
 
     /// Appends `x,y` in whole points. Graphviz's y axis points up.
     pub fn point(&mut self, (x, y): (f64, f64)) -> &mut Self {
-        let mut number = itoa::Buffer::new();
-        self.raw(number.format(x.round() as i64)).raw(",").raw(number.format(-y.round() as i64))
+        let (x, y, digits) = (x.round() as i64, -y.round() as i64, &mut NumBuffer::new());
+        self.raw(x.format_into(digits)).raw(",").raw(y.format_into(digits))
     }
 
     #[inline]

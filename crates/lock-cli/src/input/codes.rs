@@ -30,7 +30,7 @@ pub fn is_heading_word(text: &str) -> bool {
         return false;
     }
     let word = text.to_lowercase().replace([' ', '_', '-'], "");
-    WORDS.contains(&word.strip_suffix('s').unwrap_or(&word))
+    WORDS.contains(&word.trim_suffix('s'))
 }
 
 impl Codes {

@@ -38,7 +38,7 @@ fn deadends_column(header: &StringRecord) -> Option<usize> {
 impl Sheet {
     /// Looks in the `beginning` of a file for a header of several columns, with no data above it.
     pub fn find(beginning: &[u8]) -> Option<Self> {
-        [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
+        (*b",;\t").into_iter().find_map(|delimiter| {
             let mut rows = records(beginning, delimiter).map_while(Result::ok).enumerate();
             let (nth, header, column) = loop {
                 let (nth, row) = rows.next()?;

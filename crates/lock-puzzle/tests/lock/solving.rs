@@ -1,5 +1,7 @@
 //! Every algorithm and store against the naive lock.
 
+use std::assert_matches;
+
 use itertools::{Itertools, iproduct};
 use lock_puzzle::{Algorithm, Error, Lock, StoreKind, Wheels, open_lock};
 use rstest::rstest;
@@ -165,7 +167,7 @@ fn a_callers_frontier_limit_holds_in_every_attempt() {
     let (lock, target) = (Lock::parse(&wheels, walls).unwrap(), wheels.parse("50-50").unwrap());
     let mut solver = lock.solver().limits(Limits::new().max_frontier(3));
     let outcome = solver.solve(&wheels.zero(), &target).unwrap().outcome;
-    assert!(matches!(outcome, Outcome::Stopped(stop) if stop.reason == Reason::Frontier));
+    assert_matches!(outcome, Outcome::Stopped(stop) if stop.reason == Reason::Frontier);
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl<'a> Budget<'a> {
         }
         let most = self.limits.memory.unwrap_or(usize::MAX);
         let add = |held: usize| held.checked_add(bytes).filter(|&sum| sum <= most);
-        self.held.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Reason::Memory)
+        self.held.try_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Reason::Memory)
     }
 
     pub fn refund(&self, bytes: usize) {

@@ -256,8 +256,6 @@ impl<State: Clone + Eq + Hash, C: Cost> Shard<State, C> {
     #[inline(always)]
     pub fn skip(&mut self) -> bool {
         let is_skipped = self.skipped.last() == Some(&((self.cursor - self.layer.start) as Id));
-        // Rust 1.95 miscompiles `cursor += usize::from(flag)` in release builds when the caller
-        // then branches on the same flag: the addition is lost.
         if is_skipped {
             self.skipped.pop();
             self.cursor += 1;

@@ -6,7 +6,7 @@
 //! and a search that a limit stops has lost none of them.
 
 use std::borrow::Cow;
-use std::mem::needs_drop;
+use std::mem::{DropGuard, needs_drop};
 
 use super::{Id, Lent, NO_ID, Registry};
 use crate::budget::reason::Reason;
@@ -152,8 +152,7 @@ impl<State: Clone + Eq, Arrival> Batch<State, Arrival> {
         let (registry, state, lent) = if const { needs_drop::<State>() && R::STORES_STATES } {
             let state = stand_in.get_or_insert_with(|| registry.state(space, id).into_owned());
             registry.swap_state(id, state);
-            guard =
-                scopeguard::guard((registry, state), |(from, state)| from.swap_state(id, state));
+            guard = DropGuard::new((registry, state), |(from, state)| from.swap_state(id, state));
             let (registry, state) = &mut *guard;
             (&mut **registry, &**state, Some((id, &**state)))
         } else {

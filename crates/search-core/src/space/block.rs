@@ -124,8 +124,8 @@ impl<'a> Block<'a> {
         // Pull whole words, then undo the bits outside the range.
         let (first, last) = ((from / 64) as usize, ((to - 1) / 64) as usize);
         let before = (self.reached[first], self.reached[last]);
-        for w in first..last + 1 {
-            self.reached[w] |= shifted(source, w, shift);
+        for (w, word) in (first..).zip(&mut self.reached[first..=last]) {
+            *word |= shifted(source, w, shift);
         }
         self.reached[first] &= before.0 | u64::MAX << (from % 64);
         self.reached[last] &= before.1 | u64::MAX >> (63 - (to - 1) % 64);

@@ -151,7 +151,7 @@ impl Cells {
     #[cold]
     fn widen(&mut self, value: u128, budget: &Budget<'_>) -> Result<(), Reason> {
         let mut wider =
-            Self::new(self.len as u64, (value.ilog2() as usize + 1).next_power_of_two(), budget)?;
+            Self::new(self.len as u64, (value.bit_width() as usize).next_power_of_two(), budget)?;
         for (nth, (index, value)) in self.entries().enumerate() {
             if nth % (1 << 16) == 0 {
                 budget.poll()?;

@@ -1,5 +1,6 @@
 //! A* and IDA* under estimates of every kind, against a plain binary-heap A*.
 
+use std::assert_matches;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
@@ -96,7 +97,7 @@ fn estimates<C: Number>(field: &Field<C>, kind: Kind, scale: f64, rng: &mut Rng)
         Kind::Inconsistent => C::from((field.manhattan(cell) * rng.f64()).floor() * scale),
         Kind::ExactAtTheStart => C::from(if cell == 0 { optimum } else { 0.0 }),
         Kind::InfiniteAtTheStart => {
-            Some(infinite).filter(|_| cell == 0).or(C::from(field.manhattan(cell) * scale))
+            (cell == 0).then_some(infinite).or(C::from(field.manhattan(cell) * scale))
         }
         Kind::Inflated => C::from(5.0 * field.manhattan(cell) * scale),
     };
@@ -201,7 +202,7 @@ fn a_hopeless_estimate_prunes() {
     let (mut bishop, is_goal, estimate) =
         (from_fn((0, 0), diagonals), |&at: &_| at == (0, 1), |at: &_| colours.estimate(at));
     for outcome in [bishop.astar(is_goal, estimate), bishop.idastar(is_goal, estimate)] {
-        assert!(matches!(outcome, Outcome::Unreachable(stats) if stats.expanded == 1));
+        assert_matches!(outcome, Outcome::Unreachable(stats) if stats.expanded == 1);
     }
 }
 

@@ -1,5 +1,6 @@
 //! One deliberately broken space for each contract.
 
+use std::assert_matches;
 use std::cell::Cell;
 
 use rstest::rstest;
@@ -171,10 +172,10 @@ fn a_large_space_is_sampled_beyond_its_nearest_states() {
             (0..2).for_each(|child| emit((), (depth + 1, id << 1 | child), 50 - depth as i32));
         }
     }
-    assert!(matches!(
+    assert_matches!(
         Check::new(&Tree, (0, 0)).max_states(300).run(),
         Err(Violation::BadCost { .. })
-    ));
+    );
     assert_eq!(Check::new(&Tree, (0, 0)).max_states(30).run(), Ok(30));
 }
 
@@ -191,7 +192,7 @@ fn an_estimate_is_checked_even_where_the_costs_overflow() {
 #[test]
 fn a_check_with_nothing_to_compare_does_not_pass() {
     let verdict = from_fn(0u32, |&n| [n + 1]).check().admissible(|&n| n == 1 << 30, |_| 5).run();
-    assert!(matches!(verdict, Err(Violation::Inconclusive { .. })));
+    assert_matches!(verdict, Err(Violation::Inconclusive { .. }));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a program that comes from `pathfinding` needs: closures with state, its own costs,
 //! iterators, and queries that run in slices.
 
+use std::assert_matches;
 use std::error::Error;
 use std::ops::Add;
 
@@ -258,7 +259,7 @@ fn a_beam_that_dies_out_proves_nothing() {
     let graph = Graph::new(4, &[(0, 1, 1u32), (0, 2, 5), (2, 3, 1)]);
     let mut search = Search::new(&graph, 0);
     assert_eq!(stopped(search.beam(|&node| node == 3, |_| 0, 1)).reason, Reason::BeamDied);
-    assert!(matches!(search.beam(|_| false, |_| 0, 2), Outcome::Unreachable(_)));
+    assert_matches!(search.beam(|_| false, |_| 0, 2), Outcome::Unreachable(_));
 }
 
 /// Weighted sums are whole numbers up to 2^52, and floats beyond. These lie on both sides.

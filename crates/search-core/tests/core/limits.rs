@@ -1,5 +1,6 @@
 //! Each limit on each algorithm, in an endless space.
 
+use std::assert_matches;
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -209,7 +210,7 @@ fn bidirectional_search_expands_the_smaller_frontier_and_stops_when_it_dries() {
     let mut sides = Vec::new();
     let outcome =
         Search::new(&line, 505).observe(|_, side| sides.push(side)).bidirectional_bfs(5_000);
-    assert!(matches!(outcome, Outcome::Unreachable(_)));
+    assert_matches!(outcome, Outcome::Unreachable(_));
     assert_eq!(sides, [Side::Forward, Side::Backward, Side::Backward]);
 }
 

@@ -1,5 +1,7 @@
 //! Every algorithm and store against Bellman-Ford, on random directed multigraphs.
 
+use std::assert_matches;
+
 use fastrand::Rng;
 use rstest::rstest;
 use search_core::{Outcome, Reason, Search, Store, from_weighted_fn};
@@ -360,7 +362,7 @@ fn invalid_costs_and_estimates_are_refused(#[values(-1.0, f64::NAN, f64::NEG_INF
 #[test]
 fn a_needless_overflow_does_not_spoil_a_proof() {
     let graph = Graph::new(4, &[(0, 1, 200u8), (1, 2, 200), (0, 2, 250)]);
-    assert!(matches!(Search::new(&graph, 0).dijkstra(|&node| node == 3), Outcome::Unreachable(_)));
+    assert_matches!(Search::new(&graph, 0).dijkstra(|&node| node == 3), Outcome::Unreachable(_));
 }
 
 #[test]

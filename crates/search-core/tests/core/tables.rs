@@ -1,5 +1,7 @@
 //! Tables that are cut off, small or saved.
 
+use std::assert_matches;
+
 use rstest::rstest;
 use search_core::{Heuristic, PatternDatabase, Promise, Reason, Search, TableError};
 
@@ -20,7 +22,7 @@ fn a_table_that_is_cut_off_knows_it(#[case] costs: &[u32]) {
         );
         let database = PatternDatabase::with_table(dense, |&node: &usize| node);
         for (node, &cost) in truth.iter().enumerate() {
-            assert_eq!(hashed.distance(&node), Some(cost as u32).filter(|_| cost <= real(most)));
+            assert_eq!(hashed.distance(&node), (cost <= real(most)).then_some(cost as u32));
             let estimate = database.estimate(&node);
             assert!(
                 real(estimate) <= cost && real(estimate) >= cost.min(real(most + 1)),
@@ -61,7 +63,7 @@ fn a_move_that_does_not_cost_one_is_noticed_however_far_it_is() {
         [Some(404); 2]
     );
     let error = search().symmetric().dense().table().modulo_3().build().unwrap_err();
-    assert!(matches!(error, TableError::Stopped(Reason::BrokenPromise(Promise::UnitCost))));
+    assert_matches!(error, TableError::Stopped(Reason::BrokenPromise(Promise::UnitCost)));
 }
 
 #[rstest]
@@ -159,15 +161,15 @@ fn a_table_of_other_rules_is_not_believed() {
         builder(&graph, 3).within(9),
         forward,
     ] {
-        assert!(matches!(builder.from_bytes(VERSION_1), Err(TableError::Stale(_))));
+        assert_matches!(builder.from_bytes(VERSION_1), Err(TableError::Stale(_)));
     }
     let (mut line, mut bytes) = (Line::new(50_000, &[1, 200]), Vec::new());
     Search::new(&line, 0).dense().table().build_into(&mut bytes).unwrap();
     line.walls[43_210] = true;
-    assert!(matches!(
+    assert_matches!(
         Search::new(&line, 0).dense().table().from_bytes(bytes),
         Err(TableError::Stale(_))
-    ));
+    );
 }
 
 /// Half the cases mend the checksum, so that the rest of the loader sees the damage too.

@@ -3,6 +3,7 @@
 mod edges;
 mod nodes;
 
+use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
@@ -92,7 +93,7 @@ fn ids<S: StateSpace, Ty: EdgeType>(picture: &Picture<'_, S, Ty>) -> io::Result<
     for (nth, state) in graph.node_weights().enumerate() {
         match &picture.id {
             Some(id) => escape(&mut ids.text, &id(state), Context::Data),
-            None => escape(&mut ids.text, itoa::Buffer::new().format(nth), Context::Data),
+            None => escape(&mut ids.text, nth.format_into(&mut NumBuffer::new()), Context::Data),
         }
         ids.bounds.push(ids.text.len());
     }

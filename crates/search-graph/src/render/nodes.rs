@@ -1,5 +1,6 @@
 //! Node statements.
 
+use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use itertools::Itertools;
@@ -44,7 +45,7 @@ impl<S: StateSpace, Ty: EdgeType> Scene<'_, '_, S, Ty> {
                 dot.attributes("pos=\"").point(self.in_points(point)).raw("\"");
             }
             if let Some(depth) = self.depths[node.index()] {
-                dot.attributes("distance=").raw(itoa::Buffer::new().format(depth));
+                dot.attributes("distance=").raw(depth.format_into(&mut NumBuffer::new()));
             }
             if mark != Mark::Unmarked {
                 dot.attributes("role=")

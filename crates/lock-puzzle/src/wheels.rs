@@ -12,8 +12,16 @@ use crate::{Error, MAX_WHEELS};
 
 /// A position for each wheel. It has meaning only with the [`Wheels`] that made it, which also
 /// print it. Codes sort as their positions do, leftmost first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code(pub(crate) SmallVec<u64, 2>);
+
+impl Clone for Code {
+    // With a derived clone, a search over codes takes about a third longer.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from(&self.0[..]))
+    }
+}
 
 /// How many wheels a lock has, the size of each, and how codes are written. Cheap to clone.
 #[derive(Clone, Debug)]

@@ -216,13 +216,13 @@ fn a_lost_process_ends_the_others_and_a_restart_finishes(
     #[values("-KILL", "-STOP")] signal: &str,
     #[values(2, 4)] count: usize,
 ) {
-    let example = std::env::current_exe().unwrap().with_file_name("../examples/cluster_census");
+    let example = concat!(env!("CARGO_TARGET_TMPDIR"), "/../release/examples/cluster_census");
     let (folder, stacks) = (tempfile::tempdir().unwrap(), Pancakes::new(10));
     let start = || {
         std::fs::write(folder.path().join("hosts"), free_ports(count)).unwrap();
         let spawn = |nth: usize| {
             let arguments = format!("pancakes 10 --hosts hosts --checkpoints . --process {nth}");
-            let mut command = Command::new(&example);
+            let mut command = Command::new(example);
             command
                 .args(arguments.split(' '))
                 .current_dir(&folder)
